@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 )
 
 func shown(lines []string) string {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 const (

@@ -5,9 +5,10 @@ import (
 	"fmt"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // An IncompleteError says that part of a file could not be read. The result that
@@ -31,7 +32,7 @@ func (p *Policy) VerifyFile(ctx context.Context, path string) ([]Violation, erro
 func (p *Policy) ObfuscateFile(ctx context.Context, path string) (string, error) {
 	env := p.env()
 	doc, err := read(ctx, env, doctext.Request{Path: path})
-	return doctext.Replace(doc.Text, doc.Find(env, detect.IdentifierKinds()), p.Replacement), err
+	return span.Replace(doc.Text, doc.Find(env, detect.IdentifierKinds()), p.Replacement), err
 }
 
 func (p *Policy) env() *job.Env {

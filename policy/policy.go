@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 )
 
 // An Entry is one protected entity.
@@ -98,14 +98,14 @@ func (p *Policy) Verify(text string) []Violation {
 
 // Obfuscate returns text with every entity replaced by its placeholder.
 func (p *Policy) Obfuscate(text string) string {
-	return doctext.Replace(text, detect.New(nil, p).Find(text), p.Replacement)
+	return span.Replace(text, detect.New(nil, p).Find(text), p.Replacement)
 }
 
 // Replacement returns what stands for a finding with the given value: an entity's
 // placeholder, or a label such as "[EMAIL]".
 func (p *Policy) Replacement(f detect.Finding, value string) string {
 	if f.Kind != detect.Term {
-		return doctext.Label(f.Kind)
+		return span.Label(f.Kind)
 	}
 	// The default is for what another finding left of an entity.
 	return cmp.Or(p.placeholders()[detect.Fold(value)], p.placeholders()[detect.Fold(unescape(value).text)], p.defaultPlaceholder)

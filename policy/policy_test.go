@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/policy"
 )
 

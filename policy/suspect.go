@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 )
 
 // A Suspect is a name at text[Start:End] that is not protected, but may give an entity away.
@@ -42,7 +42,7 @@ func (p *Policy) Suspects(text string) []Suspect {
 	var suspects []Suspect
 	seen := map[string]bool{}
 	for _, f := range names(text) {
-		if key := detect.Fold(text[f.Start:f.End]); !seen[key] && !doctext.Overlaps(protected, f) && !within(allowed, f) {
+		if key := detect.Fold(text[f.Start:f.End]); !seen[key] && !span.Overlaps(protected, f) && !within(allowed, f) {
 			suspects, seen[key] = append(suspects, Suspect{labels[f.Kind], f.Start, f.End}), true
 		}
 	}
@@ -62,8 +62,8 @@ func names(text string) []detect.Finding {
 	certain := slices.DeleteFunc(slices.Clone(named), func(f detect.Finding) bool {
 		return f.Kind == detect.Org && !strings.Contains(text[f.Start:f.End], " ")
 	})
-	made := slices.DeleteFunc(products(text), func(f detect.Finding) bool { return doctext.Overlaps(certain, f) })
-	named = append(slices.DeleteFunc(named, func(f detect.Finding) bool { return doctext.Overlaps(made, f) }), made...)
+	made := slices.DeleteFunc(products(text), func(f detect.Finding) bool { return span.Overlaps(certain, f) })
+	named = append(slices.DeleteFunc(named, func(f detect.Finding) bool { return span.Overlaps(made, f) }), made...)
 	slices.SortFunc(named, func(a, b detect.Finding) int { return a.Start - b.Start })
 	return named
 }

@@ -9,12 +9,12 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/policytools"
-	"github.com/lacuna-mcp/lacuna/internal/sanitize"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
-	"github.com/lacuna-mcp/lacuna/internal/vault"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/text/sanitize"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // A Server is an MCP server, ready to be run on any transport.

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/files"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 )
 
 // formatVersion is the version of usage.json.

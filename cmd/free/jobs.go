@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // entries lists all that the free edition offers. After changing it, run

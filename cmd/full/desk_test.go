@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 )
 
 // programs is the folder of the real binaries, which these tests run workers and all.

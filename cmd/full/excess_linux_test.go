@@ -7,10 +7,10 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 	"github.com/lacuna-mcp/lacuna/internal/office"
-	"github.com/lacuna-mcp/lacuna/internal/office/officetest"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
 )
 
 const (
@@ -126,7 +126,7 @@ func pdfExcesses() []excess {
 	}
 	letters := "BT /F1 9 Tf 9 400 Td (" + strings.Repeat("some text ", 10) + ") Tj ET\n"
 	return []excess{
-		{"pages.pdf", sharedPage(pdf.MaxPages+1, func(*pdftest.File) string { return "" }), "100000 pages", both},
+		{"pages.pdf", sharedPage(cos.MaxPages+1, func(*pdftest.File) string { return "" }), "100000 pages", both},
 		{"objects.pdf", func() []byte {
 			data := titledPDF()
 			index := pdftest.Stream("/Type/XRef/Root 1 0 R/W[1 2 1]/Size 9000000"+flated, deflate(strings.Repeat("\x02\x00\x01\x00", 1000), 9000))

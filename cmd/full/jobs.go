@@ -1,24 +1,24 @@
 package main
 
 import (
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/create"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/folder"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
 	"github.com/lacuna-mcp/lacuna/internal/license"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/raster"
 	"github.com/lacuna-mcp/lacuna/internal/policytools"
 	"github.com/lacuna-mcp/lacuna/internal/preview"
 	"github.com/lacuna-mcp/lacuna/internal/probe"
-	"github.com/lacuna-mcp/lacuna/internal/redact"
-	"github.com/lacuna-mcp/lacuna/internal/render"
+	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/report"
-	"github.com/lacuna-mcp/lacuna/internal/sanitize"
-	"github.com/lacuna-mcp/lacuna/internal/seal"
 	"github.com/lacuna-mcp/lacuna/internal/spans"
-	"github.com/lacuna-mcp/lacuna/internal/vault"
+	"github.com/lacuna-mcp/lacuna/internal/text/sanitize"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // entries lists all that the full edition offers. After changing it, run

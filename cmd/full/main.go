@@ -3,8 +3,8 @@
 package main
 
 import (
-	"github.com/lacuna-mcp/lacuna/internal/cli"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/cli"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 const instructions = `Lacuna checks and redacts confidential documents on the user's machine, ` +

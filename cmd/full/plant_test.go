@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/office/officetest"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 )
 
 // plantedWord begins each planted address, and the rest names its carrier.

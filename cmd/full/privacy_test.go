@@ -15,9 +15,9 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/office/officetest"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 )
 
 const (

@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/files"
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/license"
-	"github.com/lacuna-mcp/lacuna/internal/seal"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 )
 
 func main() {

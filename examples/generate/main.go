@@ -8,14 +8,14 @@ import (
 	"os"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 )
 
 func main() {
 	var page strings.Builder
 	show := func(font string, size, x, y float64, text string) {
-		fmt.Fprintf(&page, "BT /%s %g Tf %g %g Td %s Tj ET\n", font, size, x, y, pdf.AppendString(nil, []byte(text)))
+		fmt.Fprintf(&page, "BT /%s %g Tf %g %g Td %s Tj ET\n", font, size, x, y, cos.AppendString(nil, []byte(text)))
 	}
 	box := func(x, y, width float64) { fmt.Fprintf(&page, "0 g %g %g %g 14 re f\n", x-2, y-3.5, width) }
 

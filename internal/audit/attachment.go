@@ -6,7 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
 // AttachmentName is the name under which a PDF carries its report.
@@ -18,13 +18,13 @@ const maxEmbeddedBytes = 64 << 20
 // Attachment is a PDF's report, with the two objects that hold it.
 type Attachment struct {
 	*Embedded
-	Spec, Stream pdf.Value
+	Spec, Stream cos.Value
 	Data         []byte
 }
 
 // FindAttachment returns a document's report if it is well-formed and its
 // objects hold nothing else. Anything less is an attachment like any other.
-func FindAttachment(doc *pdf.Document) *Attachment {
+func FindAttachment(doc *cos.Document) *Attachment {
 	names := doc.Catalog().Key("Names").Key("EmbeddedFiles").Key("Names")
 	for i := 0; i+1 < names.Len(); i += 2 {
 		if IsAttachmentName(names.Index(i)) {
@@ -35,17 +35,17 @@ func FindAttachment(doc *pdf.Document) *Attachment {
 }
 
 // IsAttachmentName reports whether v is the string AttachmentName.
-func IsAttachmentName(v pdf.Value) bool {
-	return v.Kind() == pdf.KindString && string(v.Bytes()) == AttachmentName
+func IsAttachmentName(v cos.Value) bool {
+	return v.Kind() == cos.KindString && string(v.Bytes()) == AttachmentName
 }
 
-func readAttachment(spec pdf.Value) *Attachment {
+func readAttachment(spec cos.Value) *Attachment {
 	stream := spec.Key("EF").Key("F")
-	isSpec := spec.Kind() == pdf.KindDict && spec.Number() != 0 && holdsOnly(spec, func(key string, v pdf.Value) bool {
+	isSpec := spec.Kind() == cos.KindDict && spec.Number() != 0 && holdsOnly(spec, func(key string, v cos.Value) bool {
 		return key == "Type" && v.Name() == "Filespec" || (key == "F" || key == "UF") && IsAttachmentName(v) ||
-			key == "EF" && v.Kind() == pdf.KindDict && v.Len() == 1
+			key == "EF" && v.Kind() == cos.KindDict && v.Len() == 1
 	})
-	isFile := stream.Kind() == pdf.KindStream && holdsOnly(stream, func(key string, v pdf.Value) bool {
+	isFile := stream.Kind() == cos.KindStream && holdsOnly(stream, func(key string, v cos.Value) bool {
 		return key == "Type" && v.Name() == "EmbeddedFile" || key == "Filter" && v.Name() == "FlateDecode" || key == "Length" && v.IsNumber()
 	})
 	if !isSpec || !isFile {
@@ -63,7 +63,7 @@ func readAttachment(spec pdf.Value) *Attachment {
 }
 
 // holdsOnly reports whether every entry is direct and allowed.
-func holdsOnly(dict pdf.Value, allowed func(key string, v pdf.Value) bool) bool {
+func holdsOnly(dict cos.Value, allowed func(key string, v cos.Value) bool) bool {
 	for key, v := range dict.Entries() {
 		if v.Number() != 0 || !allowed(key, v) {
 			return false

@@ -9,7 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 )
 
 // Version is that of the format.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 )
 
 func sample() Report {

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
-	"github.com/lacuna-mcp/lacuna/internal/files"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // maxSource is the size of the largest source, with its css.

@@ -15,13 +15,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/redact"
-	"github.com/lacuna-mcp/lacuna/internal/seal"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
+	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 func must(t *testing.T, err error) {

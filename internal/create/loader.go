@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
-	"github.com/lacuna-mcp/lacuna/internal/files"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // maxResource is the size of the largest image, style sheet or font.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
 // Class says what sort of place holds something off the page.
@@ -39,12 +39,12 @@ const (
 type Carrier struct {
 	Class Class
 	Page  int // the page that it belongs to, or -1
-	Value pdf.Value
+	Value cos.Value
 	// Dict is the nearest dictionary around it, and Key its entry there. If that
 	// entry is an array, the value is item Index of Array.
-	Dict  pdf.Value
+	Dict  cos.Value
 	Key   string
-	Array pdf.Value
+	Array cos.Value
 	Index int
 	// IsKey says that what is carried is Key itself.
 	IsKey bool
@@ -70,13 +70,13 @@ type walker struct {
 	queue    []Carrier
 	carriers []Carrier
 	// glyphParts are the forms, images and patterns that Type 3 glyphs may draw.
-	glyphParts map[pdf.Identity]bool
+	glyphParts map[cos.Identity]bool
 	shallow    bool // references are not followed
 }
 
 // walk lists every carrier that the trailer leads to.
 func (d *Document) walk(own sealing) *walker {
-	w := walker{seen: make([]bool, d.PDF.Len()), glyphParts: map[pdf.Identity]bool{}, carriers: make([]Carrier, 0, min(d.PDF.Len()/2, 1<<16))}
+	w := walker{seen: make([]bool, d.PDF.Len()), glyphParts: map[cos.Identity]bool{}, carriers: make([]Carrier, 0, min(d.PDF.Len()/2, 1<<16))}
 	own.skip(&w)
 	for _, page := range d.Pages {
 		w.seen[page.Number()] = true
@@ -85,7 +85,7 @@ func (d *Document) walk(own sealing) *walker {
 	w.reach(Carrier{Class: Metadata, Page: -1, Value: d.PDF.Trailer().Key("Info"), Dict: d.PDF.Trailer(), Key: "Info"})
 	w.drain()
 	for i, page := range d.Pages {
-		if page.Kind() == pdf.KindDict { // any other is reported as missing
+		if page.Kind() == cos.KindDict { // any other is reported as missing
 			w.enter(Carrier{Class: PageData, Page: i, Value: page.Value}, 0)
 			w.drain()
 		}
@@ -96,7 +96,7 @@ func (d *Document) walk(own sealing) *walker {
 }
 
 // leftOvers lists the carriers in objects that the trailer does not lead to.
-func leftOvers(class Class, objects []pdf.Value) []Carrier {
+func leftOvers(class Class, objects []cos.Value) []Carrier {
 	w := walker{shallow: true}
 	for _, v := range objects {
 		w.enter(Carrier{Class: class, Page: -1, Value: v}, 0)
@@ -116,7 +116,7 @@ func (w *walker) drain() {
 // place that refers to it, so that each can be edited.
 func (w *walker) reach(c Carrier) {
 	number := c.Value.Number()
-	if w.shallow || w.seen[number] && c.Value.Kind() != pdf.KindString {
+	if w.shallow || w.seen[number] && c.Value.Kind() != cos.KindString {
 		return
 	}
 	w.seen[number], w.queue = true, append(w.queue, c)
@@ -125,29 +125,29 @@ func (w *walker) reach(c Carrier) {
 func (w *walker) child(c Carrier, depth int) {
 	if c.Value.Number() != 0 {
 		w.reach(c)
-	} else if depth <= 2*pdf.MaxDepth {
+	} else if depth <= 2*cos.MaxDepth {
 		w.enter(c, depth)
 	}
 }
 
 func (w *walker) enter(c Carrier, depth int) {
 	switch v := c.Value; v.Kind() {
-	case pdf.KindString:
+	case cos.KindString:
 		if !isMachineString(&c) {
 			w.carriers = append(w.carriers, c)
 		}
-	case pdf.KindName:
+	case cos.KindName:
 		if isChosenName(&c) {
 			w.carriers = append(w.carriers, c)
 		}
-	case pdf.KindArray:
+	case cos.KindArray:
 		c.Array = v
 		for c.Index, c.Value = range v.Items() {
-			if c.Value.Kind() >= pdf.KindString || c.Value.Number() != 0 {
+			if c.Value.Kind() >= cos.KindString || c.Value.Number() != 0 {
 				w.child(c, depth+1)
 			}
 		}
-	case pdf.KindDict, pdf.KindStream:
+	case cos.KindDict, cos.KindStream:
 		w.enterDict(c, depth)
 	}
 }
@@ -158,7 +158,7 @@ func (w *walker) enterDict(c Carrier, depth int) {
 	if !c.IsLeftOver() {
 		c.Class = classOfDict(&c, lostPage)
 	}
-	if dict.Kind() == pdf.KindStream || lostPage {
+	if dict.Kind() == cos.KindStream || lostPage {
 		w.carriers = append(w.carriers, c)
 	}
 	if dict.Has("CharProcs") && !w.shallow {
@@ -181,13 +181,13 @@ func (w *walker) enterDict(c Carrier, depth int) {
 	}
 }
 
-func (w *walker) addGlyphParts(owner pdf.Value, depth int) {
+func (w *walker) addGlyphParts(owner cos.Value, depth int) {
 	for _, category := range []string{"XObject", "Pattern", "ExtGState"} {
 		for part := range owner.Key("Resources").Key(category).Children() {
 			if category == "ExtGState" {
 				part = part.Key("SMask").Key("G")
 			}
-			if part.Kind() == pdf.KindStream && !w.glyphParts[part.Identity()] && depth < pdf.MaxDepth {
+			if part.Kind() == cos.KindStream && !w.glyphParts[part.Identity()] && depth < cos.MaxDepth {
 				w.glyphParts[part.Identity()] = true
 				w.addGlyphParts(part, depth+1)
 			}
@@ -207,7 +207,7 @@ func classOfDict(c *Carrier, lostPage bool) Class {
 		return Attachment
 	case c.Value.Has("ByteRange"):
 		return Signature
-	case c.Value.Has("P") && c.Value.Has("S") && c.Value.Key("P").Kind() == pdf.KindDict:
+	case c.Value.Has("P") && c.Value.Has("S") && c.Value.Key("P").Kind() == cos.KindDict:
 		return Tag
 	}
 	return c.Class
@@ -265,7 +265,7 @@ func isChosenName(c *Carrier) bool {
 }
 
 func hasChosenKeys(c *Carrier) bool {
-	isStates := c.Class == Field && slices.Contains([]string{"N", "D", "R"}, c.Key) && c.Value.Kind() == pdf.KindDict && !c.Value.Has("S")
+	isStates := c.Class == Field && slices.Contains([]string{"N", "D", "R"}, c.Key) && c.Value.Kind() == cos.KindDict && !c.Value.Has("S")
 	return isStates || c.Key == "Info" && c.Class == Metadata || c.Key == "Dests" && c.Dict.Has("Pages")
 }
 

@@ -13,19 +13,20 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lacuna-mcp/lacuna/internal/heap"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/layout"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/raster"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/system/heap"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Document is an open PDF. It is safe for concurrent use until it is edited.
 type Document struct {
-	PDF      *pdf.Document
-	Pages    []pdf.Page
+	PDF      *cos.Document
+	Pages    []cos.Page
 	Library  *content.Library
 	Pictures *sight.Pictures
 
@@ -38,7 +39,7 @@ type Document struct {
 func Open(env *job.Env, data []byte, password string) (*Document, error) {
 	// Opening copies the file for a moment, which must not add to an earlier copy or a later one.
 	heap.Release(len(data))
-	doc, err := pdf.OpenBytes(data, password)
+	doc, err := cos.OpenBytes(data, password)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +101,7 @@ func (d *Document) Each(ctx context.Context, env *job.Env, pages []int, depth fu
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(pages)) {
 		group.Go(func() (err error) {
-			defer job.Recover(&err)
+			defer parallel.Recover(&err)
 			interpreter, builder := content.NewInterpreter(d.Library), new(layout.Builder)
 			for i := int(next.Add(1)) - 1; i < len(pages) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				scene, err := total.interpret(interpreter, d.Pages[pages[i]], depth(pages[i]).detail())

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
 // The limit on the pages of a document together, in the units of Scene.Effort.
@@ -29,7 +29,7 @@ type effort struct {
 
 // interpret runs a page and counts it. It never fails on one page alone, which
 // has limits of its own.
-func (e *effort) interpret(interpreter *content.Interpreter, page pdf.Page, detail content.Detail) (*content.Scene, error) {
+func (e *effort) interpret(interpreter *content.Interpreter, page cos.Page, detail content.Detail) (*content.Scene, error) {
 	scene, beyond := e.count(interpreter, page, detail)
 	if beyond > 0 { // before more goes into it, see whether the pages under way pass the limit
 		e.underWay.Lock()
@@ -41,7 +41,7 @@ func (e *effort) interpret(interpreter *content.Interpreter, page pdf.Page, deta
 	return scene, nil
 }
 
-func (e *effort) count(interpreter *content.Interpreter, page pdf.Page, detail content.Detail) (scene *content.Scene, beyond int) {
+func (e *effort) count(interpreter *content.Interpreter, page cos.Page, detail content.Detail) (scene *content.Scene, beyond int) {
 	e.underWay.RLock()
 	defer e.underWay.RUnlock()
 	scene = interpreter.Page(page, detail)

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 func TestOneOversizedPageIsUnreadAndSeveralAreRefused(t *testing.T) {

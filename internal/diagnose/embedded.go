@@ -15,8 +15,8 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf/raster"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
 )
 
 // Limits on files inside files. Past one, the rest is reported as unread.

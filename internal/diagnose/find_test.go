@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 )
 
 func TestFindPlacesAValueOnEachOfItsLines(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/layout"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
 
 // Hidden is text on one line, Text[Start:End] of its page, that a reader cannot see.

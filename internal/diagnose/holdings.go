@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/layout"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Holding is a carrier with what it says.
@@ -69,7 +69,7 @@ func (s *Survey) readOffPage(ctx context.Context, env *job.Env, depth int) (*off
 	own := s.sealing(history.Residue)
 	w := s.walk(own)
 	carriers := slices.DeleteFunc(w.carriers, own.isName)
-	var orphans []pdf.Value
+	var orphans []cos.Value
 	for v := range s.PDF.Objects() {
 		if !w.seen[v.Number()] {
 			orphans = append(orphans, v)
@@ -109,11 +109,11 @@ type holdingReader struct {
 	unpacked *nest
 	holdings []Holding
 
-	drawn       map[pdf.Identity]bool
+	drawn       map[cos.Identity]bool
 	owners      map[int]int // from a content stream's number to its page's
 	pageIndexes map[int]int
-	fields      map[pdf.Identity]int // from a blacked-out annotation or field to its page
-	bare        map[pdf.Identity]int // likewise, those that viewers draw themselves
+	fields      map[cos.Identity]int // from a blacked-out annotation or field to its page
+	bare        map[cos.Identity]int // likewise, those that viewers draw themselves
 	interpreter *content.Interpreter
 	builder     layout.Builder
 }
@@ -121,12 +121,12 @@ type holdingReader struct {
 func newHoldingReader(ctx context.Context, env *job.Env, s *Survey, carriers []Carrier, depth int) *holdingReader {
 	r := &holdingReader{
 		Survey: s, ctx: ctx, env: env, depth: depth, unpacked: cmp.Or(s.nest, &nest{}), holdings: make([]Holding, 0, len(carriers)),
-		drawn: map[pdf.Identity]bool{}, owners: map[int]int{}, pageIndexes: map[int]int{},
-		fields:      s.fieldsOf(func(f *PageFacts) []pdf.Value { return f.marked.annotations }),
-		bare:        s.fieldsOf(func(f *PageFacts) []pdf.Value { return f.bare }),
+		drawn: map[cos.Identity]bool{}, owners: map[int]int{}, pageIndexes: map[int]int{},
+		fields:      s.fieldsOf(func(f *PageFacts) []cos.Value { return f.marked.annotations }),
+		bare:        s.fieldsOf(func(f *PageFacts) []cos.Value { return f.bare }),
 		interpreter: content.NewInterpreter(s.Library),
 	}
-	own := func(page pdf.Value) {
+	own := func(page cos.Value) {
 		for _, stream := range page.Key("Contents").List() {
 			r.drawn[stream.Identity()], r.owners[stream.Number()] = true, page.Number()
 		}
@@ -139,7 +139,7 @@ func newHoldingReader(ctx context.Context, env *job.Env, s *Survey, carriers []C
 		}
 	}
 	for i := range carriers {
-		if v := carriers[i].Value; v.Kind() == pdf.KindDict && !carriers[i].IsKey { // a lost page reads its own content
+		if v := carriers[i].Value; v.Kind() == cos.KindDict && !carriers[i].IsKey { // a lost page reads its own content
 			own(v)
 		}
 	}
@@ -154,11 +154,11 @@ func (r *holdingReader) add(h Holding) {
 
 func (r *holdingReader) read(c *Carrier) {
 	switch h := (Holding{Carrier: *c}); {
-	case c.IsKey || c.Value.Kind() <= pdf.KindName:
+	case c.IsKey || c.Value.Kind() <= cos.KindName:
 		r.readString(h)
-	case c.Value.Kind() == pdf.KindDict:
+	case c.Value.Kind() == cos.KindDict:
 		h.wasPage = true
-		r.readScene(h, r.interpreter.Page(pdf.PageOf(c.Value), content.Graphics))
+		r.readScene(h, r.interpreter.Page(cos.PageOf(c.Value), content.Graphics))
 	default:
 		r.readStream(h)
 		r.env.Progress(len(r.Pages), len(r.Pages))

@@ -10,7 +10,8 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Inspection is a whole check of a document, with the handles that a repair needs.
@@ -56,7 +57,7 @@ func (s *Survey) inspect(ctx context.Context, env *job.Env, kinds []detect.Kind,
 	go func() { // while the objects are walked
 		var err error
 		defer func() { detected <- err }()
-		defer job.Recover(&err)
+		defer parallel.Recover(&err)
 		pageFindings = env.Detector(append(detect.IdentifierKinds(), kinds...)).FindAll(s.Texts())
 	}()
 	found, err := &offPage{}, error(nil)

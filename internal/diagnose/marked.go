@@ -6,11 +6,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
 
 // maxMarks bounds the marks considered on a page. Beyond it they are a bar code or a chart.
@@ -21,7 +21,7 @@ const maxMarks = 1000
 type marked struct {
 	boxes       []geom.Rect
 	ids         map[int]bool // marked-content identifiers
-	annotations []pdf.Value
+	annotations []cos.Value
 	actualTexts []string
 }
 
@@ -121,11 +121,11 @@ func (s *Survey) tellsMore(page int, text string) bool {
 }
 
 // fieldsOf returns the page of each of the chosen annotations, and of its parent fields.
-func (s *Survey) fieldsOf(chosen func(*PageFacts) []pdf.Value) map[pdf.Identity]int {
-	fields := map[pdf.Identity]int{}
+func (s *Survey) fieldsOf(chosen func(*PageFacts) []cos.Value) map[cos.Identity]int {
+	fields := map[cos.Identity]int{}
 	for page := range s.Facts {
 		for _, field := range chosen(&s.Facts[page]) {
-			for depth := 0; depth < pdf.MaxDepth && !field.IsNull(); depth, field = depth+1, field.Key("Parent") {
+			for depth := 0; depth < cos.MaxDepth && !field.IsNull(); depth, field = depth+1, field.Key("Parent") {
 				fields[field.Identity()] = page
 			}
 		}
@@ -135,24 +135,24 @@ func (s *Survey) fieldsOf(chosen func(*PageFacts) []pdf.Value) map[pdf.Identity]
 
 // TaggedContent calls visit with the page object and marked-content identifier
 // of everything under a structure element, until it returns true.
-func TaggedContent(element pdf.Value, visit func(page pdf.Value, id int) bool) bool {
+func TaggedContent(element cos.Value, visit func(page cos.Value, id int) bool) bool {
 	budget := 10_000
-	var walk func(node, page pdf.Value) bool
-	walk = func(node, page pdf.Value) bool {
+	var walk func(node, page cos.Value) bool
+	walk = func(node, page cos.Value) bool {
 		if node.Has("Pg") {
 			page = node.Key("Pg")
 		}
 		if budget--; node.IsNumber() || budget < 0 {
 			return budget >= 0 && visit(page, node.Int())
 		}
-		return slices.ContainsFunc(append(node.Key("K").List(), node.Key("MCID").List()...), func(kid pdf.Value) bool { return walk(kid, page) })
+		return slices.ContainsFunc(append(node.Key("K").List(), node.Key("MCID").List()...), func(kid cos.Value) bool { return walk(kid, page) })
 	}
-	return walk(element, pdf.Value{})
+	return walk(element, cos.Value{})
 }
 
 // markedTag returns a page on which a structure element's content is blacked out.
-func (s *Survey) markedTag(element pdf.Value, pageIndexes map[int]int) (page int, found bool) {
-	found = TaggedContent(element, func(object pdf.Value, id int) bool {
+func (s *Survey) markedTag(element cos.Value, pageIndexes map[int]int) (page int, found bool) {
+	found = TaggedContent(element, func(object cos.Value, id int) bool {
 		index, known := pageIndexes[object.Number()]
 		page = index
 		return known && s.Facts[index].marked.ids[id]
@@ -161,7 +161,7 @@ func (s *Survey) markedTag(element pdf.Value, pageIndexes map[int]int) (page int
 }
 
 // isStale reports whether a page's thumbnail lacks one of its marks, and so shows what is under it.
-func (s *Survey) isStale(thumbnail pdf.Value, page int) (bool, error) {
+func (s *Survey) isStale(thumbnail cos.Value, page int) (bool, error) {
 	boxes, crop := s.Facts[page].marked.boxes, s.Pages[page].CropBox
 	if len(boxes) == 0 {
 		return false, nil

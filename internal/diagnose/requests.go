@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // File is the part of a request that names a PDF.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
 func (r *holdingReader) readStream(h Holding) {
@@ -94,11 +94,11 @@ func (r *holdingReader) readData(h Holding) {
 
 // isContent reports whether data begins like a content stream: mostly numbers, names and short operators.
 func isContent(data []byte) bool {
-	lexer, operators, words := pdf.Lexer{Data: data[:min(len(data), 2048)]}, 0, 0
-	for t := lexer.Next(); t.Kind != pdf.TokenEOF && string(lexer.Source(t)) != "ID"; t = lexer.Next() {
-		if t.Kind == pdf.TokenKeyword && t.End-t.Start <= 3 && lexer.Data[t.Start] < 0x80 {
+	lexer, operators, words := cos.Lexer{Data: data[:min(len(data), 2048)]}, 0, 0
+	for t := lexer.Next(); t.Kind != cos.TokenEOF && string(lexer.Source(t)) != "ID"; t = lexer.Next() {
+		if t.Kind == cos.TokenKeyword && t.End-t.Start <= 3 && lexer.Data[t.Start] < 0x80 {
 			operators++
-		} else if t.Kind == pdf.TokenKeyword {
+		} else if t.Kind == cos.TokenKeyword {
 			words++
 		}
 	}
@@ -115,12 +115,12 @@ func (r *holdingReader) readLoose(h Holding) {
 	h.wasPage = h.wasPage || h.IsLeftOver() || h.Class == Unused
 	if owner, ok := r.owners[h.Value.Number()]; ok && h.Class == Prior {
 		page := h.Value.Doc().Object(owner)
-		if slices.ContainsFunc(page.Key("Contents").List(), func(v pdf.Value) bool { return v.Identity() == h.Value.Identity() }) {
-			r.readScene(h, r.interpreter.Page(pdf.PageOf(page), content.Graphics))
+		if slices.ContainsFunc(page.Key("Contents").List(), func(v cos.Value) bool { return v.Identity() == h.Value.Identity() }) {
+			r.readScene(h, r.interpreter.Page(cos.PageOf(page), content.Graphics))
 			return
 		}
 	}
-	best, fewest, tried := pdf.Page{}, -1, map[pdf.Identity]bool{}
+	best, fewest, tried := cos.Page{}, -1, map[cos.Identity]bool{}
 	for _, page := range r.Pages {
 		if fonts := page.Resources.Key("Font").Identity(); !tried[fonts] && fewest != 0 && len(tried) < 200 && !h.Value.Has("Resources") {
 			tried[fonts] = true
@@ -131,7 +131,7 @@ func (r *holdingReader) readLoose(h Holding) {
 		}
 	}
 	if best.IsNull() {
-		best = pdf.PageOf(h.Value)
+		best = cos.PageOf(h.Value)
 	}
 	r.readScene(h, r.interpreter.Loose(h.Value, best))
 }

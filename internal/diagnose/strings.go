@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
 // Words returns what a string, name or key says. A link's target is percent-decoded.
@@ -13,9 +13,9 @@ func (c *Carrier) Words() string {
 	raw := c.Value.Bytes()
 	if c.IsKey {
 		raw = []byte(c.Key)
-	} else if c.Value.Kind() == pdf.KindName {
+	} else if c.Value.Kind() == cos.KindName {
 		raw = []byte(c.Value.Name())
-	} else if c.Value.Kind() == pdf.KindStream {
+	} else if c.Value.Kind() == cos.KindStream {
 		raw, _ = c.Value.Data()
 	}
 	if c.Key == "URI" || c.Key == "F" || c.Key == "UF" {
@@ -24,7 +24,7 @@ func (c *Carrier) Words() string {
 	if utf8.Valid(raw) { // names, links and many careless strings are UTF-8 without saying so
 		return string(raw)
 	}
-	return pdf.DecodeText(raw)
+	return cos.DecodeText(raw)
 }
 
 // percentDecoded leaves a stray percent sign as it is, as browsers do; net/url gives up.
@@ -67,6 +67,6 @@ func (r *holdingReader) readString(h Holding) {
 			h.Page, h.giveaway = page, "the text that screen readers get still says what is blacked out"
 		}
 	}
-	h.wasPage = h.Class == Prior && (h.Key == "V" && h.Value.Kind() == pdf.KindString || h.Key == "Contents" || h.Key == "ActualText")
+	h.wasPage = h.Class == Prior && (h.Key == "V" && h.Value.Kind() == cos.KindString || h.Key == "Contents" || h.Key == "ActualText")
 	r.add(h)
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/content"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // Survey is a document with the facts about each of its pages.
@@ -46,7 +46,7 @@ type PageFacts struct {
 
 	scanned bool // some of Text is the work of OCR
 	marked  marked
-	bare    []pdf.Value // the annotations whose look is left to the viewer
+	bare    []cos.Value // the annotations whose look is left to the viewer
 	partial bool        // the content could not be interpreted to its end
 	forms   bool
 	looks   bool
@@ -96,8 +96,8 @@ func factsOf(page *Page, depth Depth) PageFacts {
 	return facts
 }
 
-func bareOn(scene *content.Scene) []pdf.Value {
-	var bare []pdf.Value
+func bareOn(scene *content.Scene) []cos.Value {
+	var bare []cos.Value
 	for _, a := range scene.Annotations {
 		if a.Subtype != "Widget" && a.Subtype != "FreeText" || a.Off || a.Key("Rect").Rect().Intersect(scene.Page.CropBox).Empty() {
 			continue

@@ -5,7 +5,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"sort"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // A Document is the unmasked text of a file. Offsets are bytes into Text.

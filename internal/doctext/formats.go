@@ -9,8 +9,8 @@ import (
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/office"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 func parsePDF(ctx context.Context, env *job.Env, data []byte, in Request) (Document, error) {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // MaxText is the most text, in bytes, that one file may hold.
@@ -49,13 +49,13 @@ func read(ctx context.Context, env *job.Env, in Request) (Document, error) {
 }
 
 func parse(ctx context.Context, env *job.Env, data []byte, in Request) (Document, error) {
-	file, err := format.Identify(bytes.NewReader(data), int64(len(data)), office.Limits())
+	file, err := container.Identify(bytes.NewReader(data), int64(len(data)), office.Limits())
 	switch {
 	case err != nil:
 		return Document{}, err
-	case file.Kind == format.Other:
+	case file.Kind == container.Other:
 		return parsePlain(data)
-	case file.Kind != format.PDF:
+	case file.Kind != container.PDF:
 		return parseOffice(ctx, env, data)
 	}
 	doc, err := parsePDF(ctx, env, data, in)

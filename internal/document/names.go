@@ -7,9 +7,9 @@ import (
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/policytools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Withhold returns a path or message as a model may see it: without the policy's
@@ -20,7 +20,7 @@ func Withhold(env *job.Env, text string) string {
 	if policy == nil || env.CLI {
 		return text
 	}
-	return doctext.Replace(text, diagnose.Merge(policy.Detect(text)), func(_ detect.Finding, term string) string {
+	return span.Replace(text, diagnose.Merge(policy.Detect(text)), func(_ detect.Finding, term string) string {
 		return "[withheld-" + audit.Hash([]byte(term))[:4] + "]"
 	})
 }

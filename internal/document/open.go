@@ -12,16 +12,16 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/files"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Plain is the format of a text file.
-const Plain format.Kind = "text"
+const Plain container.Kind = "text"
 
 // Selection is the part of a request that names what to read.
 type Selection struct {
@@ -32,7 +32,7 @@ type Selection struct {
 
 // File is an open file. Its Format says which of the other fields are set.
 type File struct {
-	Format format.Kind
+	Format container.Kind
 	Data   []byte
 	Office *office.Document
 
@@ -49,24 +49,24 @@ func (s Selection) Open(ctx context.Context, env *job.Env) (*File, error) {
 		return nil, errors.New(Withhold(env, err.Error()))
 	}
 	defer source.Close()
-	identified, err := format.Identify(source, source.Size(), office.Limits())
+	identified, err := container.Identify(source, source.Size(), office.Limits())
 	if err != nil {
 		return nil, err
 	}
 	f := &File{Format: identified.Kind, selection: s}
-	if s.Pages != "" && f.Format != format.PDF {
+	if s.Pages != "" && f.Format != container.PDF {
 		return nil, errors.New("only a PDF has pages to choose from: leave pages out")
 	}
-	if f.Format == format.Other && (source.Size() > doctext.MaxText || identified.Package != nil) {
+	if f.Format == container.Other && (source.Size() > doctext.MaxText || identified.Package != nil) {
 		return f, f.setOther()
 	}
 	f.Data, err = source.ReadAll(files.MaxSize)
 	switch {
 	case err != nil:
 		return nil, errors.New(Withhold(env, err.Error()))
-	case f.Format == format.PDF:
+	case f.Format == container.PDF:
 		return f, nil
-	case f.Format == format.Other:
+	case f.Format == container.Other:
 		return f, f.setOther()
 	}
 	f.Office, err = office.Read(ctx, env, f.Data)
@@ -79,7 +79,7 @@ func (s Selection) Open(ctx context.Context, env *job.Env) (*File, error) {
 // setOther takes the file for text if it can be. One whose name promises a
 // document is more likely damaged, and must not pass as harmless text.
 func (f *File) setOther() error {
-	if named := formatOfName(f.selection.Path); named != format.Other {
+	if named := formatOfName(f.selection.Path); named != container.Other {
 		return fmt.Errorf("the file is named as a %s, but is empty, damaged or something else: save it again", named)
 	}
 	if text, err := plaintext.Decode(f.Data); f.Data != nil && err == nil {
@@ -90,18 +90,18 @@ func (f *File) setOther() error {
 	return nil
 }
 
-func formatOfName(path string) format.Kind {
+func formatOfName(path string) container.Kind {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".pdf":
-		return format.PDF
+		return container.PDF
 	case ".docx", ".docm", ".dotx", ".dotm":
-		return format.Word
+		return container.Word
 	case ".xlsx", ".xlsm", ".xltx", ".xltm":
-		return format.Excel
+		return container.Excel
 	case ".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm":
-		return format.PowerPoint
+		return container.PowerPoint
 	}
-	return format.Other
+	return container.Other
 }
 
 // Survey reads the selected pages of a PDF.

@@ -10,12 +10,12 @@ import (
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/files"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/office"
-	"github.com/lacuna-mcp/lacuna/internal/redact"
+	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // maxPlaces is how many places a result lists.
@@ -70,7 +70,7 @@ func (f *File) without(search office.Search, texts *texts) ([]byte, office.Redac
 	if len(values) == 0 {
 		return f.Data, done, nil
 	}
-	return []byte(doctext.Replace(f.text, values, func(detect.Finding, string) string { return "[REDACTED]" })), done, nil
+	return []byte(span.Replace(f.text, values, func(detect.Finding, string) string { return "[REDACTED]" })), done, nil
 }
 
 // auditOf reports counts alone. removed is what the redaction looked for.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 type readRequest struct {
@@ -32,7 +32,7 @@ var Text = job.Command[readRequest]{
 			return err
 		}
 		var result diagnose.Extracted
-		if f.Format == format.PDF {
+		if f.Format == container.PDF {
 			result, err = f.extractPages(ctx, env, in.KindFilter, env.Raw && !console.JSON)
 		} else {
 			result, err = f.extract(env, in.KindFilter)
@@ -128,7 +128,7 @@ var Find = job.Job[readRequest, found]{
 		if err != nil {
 			return found{}, err
 		}
-		if f.Format != format.PDF {
+		if f.Format != container.PDF {
 			return f.find(env, in.KindFilter)
 		}
 		survey, err := f.Survey(ctx, env, diagnose.Pictures)
@@ -149,7 +149,7 @@ func (f *File) find(env *job.Env, filter diagnose.KindFilter) (found, error) {
 	result := found{Located: diagnose.Located{Count: len(text.Findings), NotScanned: f.gaps()}}
 	for _, value := range text.Findings {
 		preview := detect.Preview(value.Kind, text.Content[value.Start:value.End])
-		if doctext.Overlaps(text.Hidden, value) {
+		if span.Overlaps(text.Hidden, value) {
 			preview = detect.Preview(detect.Hidden, "")
 		}
 		result.Places = append(result.Places, place{placeOf(value.Start), value.Kind, preview})

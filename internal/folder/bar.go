@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // A bar shows progress on standard error, if a person is watching it.

@@ -11,9 +11,9 @@ import (
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/report"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 type options struct {

@@ -10,16 +10,16 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/lacuna-mcp/lacuna/internal/cli"
-	"github.com/lacuna-mcp/lacuna/internal/cli/clitest"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/folder"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/cli"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/cli/clitest"
 	"github.com/lacuna-mcp/lacuna/internal/policytools"
 	"github.com/lacuna-mcp/lacuna/internal/report"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 func program() *job.Program {

@@ -15,8 +15,8 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/license"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 type redactRequest struct {

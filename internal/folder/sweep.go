@@ -13,7 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Filter is the part of a request that leaves files out.
@@ -107,7 +108,7 @@ func sweep[T any](ctx context.Context, t tree, work func(path string) (T, error)
 			next := &task{path: path, err: err, done: make(chan struct{})}
 			go func() {
 				defer func() { <-slots; close(next.done) }()
-				defer job.Recover(&next.err)
+				defer parallel.Recover(&next.err)
 				if next.err == nil {
 					next.result, next.err = work(path)
 				}

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 )
 
 func filesOf(r mcptest.Result) (files []map[string]any) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/files"
-	"github.com/lacuna-mcp/lacuna/internal/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 )
 
 // Version is that of the licence format.

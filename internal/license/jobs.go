@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // The states of an install.

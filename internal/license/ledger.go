@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/files"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // vendorKey is the vendor's Ed25519 public key in base64, which a release sets

@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/license"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
-	"github.com/lacuna-mcp/lacuna/internal/redact"
-	"github.com/lacuna-mcp/lacuna/internal/seal"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 const day = 24 * time.Hour

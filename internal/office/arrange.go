@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // arrange puts the parts in reading order and says where each is.
@@ -41,11 +42,11 @@ func (k *pack) arrange() {
 
 // pages names the sheets or slides, in the order that the editor shows them.
 func (k *pack) pages() []*part {
-	if k.kind == format.Word {
+	if k.kind == container.Word {
 		return nil
 	}
 	list, noun := k.main.root().Child("sheets"), "sheet"
-	if k.kind == format.PowerPoint {
+	if k.kind == container.PowerPoint {
 		list, noun = k.main.root().Child("sldIdLst"), "slide"
 	}
 	targets := map[string]ooxml.Relationship{}
@@ -72,7 +73,7 @@ func (k *pack) pages() []*part {
 	return pages
 }
 
-func isHiddenSheet(entry *ooxml.Node) bool {
+func isHiddenSheet(entry *xmlscan.Node) bool {
 	return cmp.Or(entry.Attr("state"), "visible") != "visible"
 }
 
@@ -109,7 +110,7 @@ func (k *pack) name(p *part, kind string, from *part) {
 	role := roleOf(kind)
 	p.kind, p.from, p.removal = cmp.Or(kind, "unknown"), from, role.removal
 	if p == k.main {
-		role.noun = map[format.Kind]string{format.Word: "document", format.Excel: "workbook", format.PowerPoint: "presentation"}[k.kind]
+		role.noun = map[container.Kind]string{container.Word: "document", container.Excel: "workbook", container.PowerPoint: "presentation"}[k.kind]
 	}
 	if from == k.main || from == k.root || role.shared {
 		from = k.root

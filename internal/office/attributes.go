@@ -5,11 +5,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // attributes reads those attributes of n that can hold what a person typed.
-func (r *reader) attributes(n *ooxml.Node, sc scope) {
+func (r *reader) attributes(n *xmlscan.Node, sc scope) {
 	for _, a := range n.Attrs {
 		if a.Raw == "" || a.Prefix == "xmlns" || a.Local == "xmlns" {
 			continue
@@ -41,7 +42,7 @@ func (r *reader) attributes(n *ooxml.Node, sc scope) {
 	}
 }
 
-func (r *reader) attributeUse(n *ooxml.Node, a ooxml.Attr) use {
+func (r *reader) attributeUse(n *xmlscan.Node, a xmlscan.Attr) use {
 	if n.Space != ooxml.Word && !isStandard(n.Space) {
 		if a.Prefix == "xml" || a.Prefix == "xsi" {
 			return useSetting
@@ -116,7 +117,7 @@ func useByLook(raw string) use {
 	return useSetting
 }
 
-func (r *reader) valUse(n *ooxml.Node, a ooxml.Attr) use {
+func (r *reader) valUse(n *xmlscan.Node, a xmlscan.Attr) use {
 	switch n.Local {
 	case "docVar":
 		return useProperty
@@ -145,7 +146,7 @@ func (r *reader) valUse(n *ooxml.Node, a ooxml.Attr) use {
 	return useSetting
 }
 
-func nameUse(n *ooxml.Node, a ooxml.Attr) use {
+func nameUse(n *xmlscan.Node, a xmlscan.Attr) use {
 	switch n.Local {
 	case "cmAuthor", "author", "userInfo":
 		return useAuthor
@@ -160,7 +161,7 @@ func nameUse(n *ooxml.Node, a ooxml.Attr) use {
 }
 
 // cachedItemUse classifies the items of a pivot cache, whose strings must stay distinct.
-func cachedItemUse(n *ooxml.Node) use {
+func cachedItemUse(n *xmlscan.Node) use {
 	switch n.Local {
 	case "s":
 		return useName

@@ -9,9 +9,10 @@ import (
 
 	"github.com/richardlehane/mscfb"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // binary reads a part that is not XML, or says why it cannot.
@@ -83,7 +84,7 @@ func (r *reader) embedding() error {
 
 func (r *reader) embeddedFile(data []byte, wrapped bool) error {
 	doc := r.pack.doc
-	file, err := format.Identify(bytes.NewReader(data), int64(len(data)), Limits())
+	file, err := container.Identify(bytes.NewReader(data), int64(len(data)), Limits())
 	switch {
 	case err != nil:
 		return err
@@ -95,11 +96,11 @@ func (r *reader) embeddedFile(data []byte, wrapped bool) error {
 			r.removal = ""
 		}
 		return err
-	case file.Kind == format.PDF && doc.options.PDF != nil:
+	case file.Kind == container.PDF && doc.options.PDF != nil:
 		r.embeddedPDF(data)
 	case file.Compound != nil && len(file.Compound.File) == 1: // empty, as Redact leaves it
 		r.flagged, r.removal = plainSight, ""
-	case file.Compound != nil && file.Kind == format.Other && !wrapped:
+	case file.Compound != nil && file.Kind == container.Other && !wrapped:
 		return r.wrapper(file.Compound)
 	default:
 		r.gap(finding.Incomplete, "its format is not read")
@@ -116,7 +117,7 @@ func (r *reader) wrapper(object *mscfb.Reader) error {
 			}
 			data, err := io.ReadAll(stream)
 			if err != nil {
-				return errors.Join(ooxml.ErrMalformed, err)
+				return errors.Join(guard.ErrDamaged, err)
 			}
 			return r.embeddedFile(data, true)
 		}

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/office/numfmt"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/numfmt"
 )
 
 // cell reads a cell's value as it is shown, and adds its formula.
-func (r *reader) cell(n *ooxml.Node, col int32, hide hiding, sc scope) cell {
+func (r *reader) cell(n *xmlscan.Node, col int32, hide hiding, sc scope) cell {
 	s, book := r.sheet, r.pack.book
 	c := cell{col: col, hide: hide}
 	style := at(book.styles, number(n.Attr("s")))
@@ -87,7 +87,7 @@ func (s *sheetState) legibility(ink colour, style cellStyle) hiding {
 }
 
 // cellValue reads a value that is not a rich string: a number, a date or a formula's result.
-func (r *reader) cellValue(c *cell, n *ooxml.Node, value string, style cellStyle) {
+func (r *reader) cellValue(c *cell, n *xmlscan.Node, value string, style cellStyle) {
 	s := r.sheet
 	x := run{text: value, source: sourceOf(n, asCell), hide: s.legibility(style.ink, style)}
 	switch n.Attr("t") {
@@ -118,7 +118,7 @@ func (r *reader) cellValue(c *cell, n *ooxml.Node, value string, style cellStyle
 
 // coverCell applies the shapes that lie over a cell. Other cells may show the
 // same shared string, so a covered cell is replaced whole instead of edited.
-func (r *reader) coverCell(c *cell, n *ooxml.Node, shared *sharedString) {
+func (r *reader) coverCell(c *cell, n *xmlscan.Node, shared *sharedString) {
 	over := r.sheet.over(c.col)
 	if over == behindObject {
 		c.hide = cmp.Or(c.hide, over)

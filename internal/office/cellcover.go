@@ -3,9 +3,9 @@ package office
 import (
 	"cmp"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
 )
 
 // A cellCover is an opaque shape on a sheet. Its box is in columns and rows, from 0.
@@ -21,7 +21,7 @@ const maxCellCovers = 1000
 const defaultColumnWidth, defaultRowHeight = 609600, 190500
 
 // cellCovers returns the opaque shapes of the sheet's drawing.
-func (r *reader) cellCovers(sheet *ooxml.Node) []cellCover {
+func (r *reader) cellCovers(sheet *xmlscan.Node) []cellCover {
 	drawing := r.related("drawing")
 	var covers []cellCover
 	pictures := map[*part]geom.Rect{}
@@ -50,7 +50,7 @@ func (r *reader) cellCovers(sheet *ooxml.Node) []cellCover {
 }
 
 // coverOf says how the object in an anchor hides the cells below it, and with what colour.
-func (p *part) coverOf(anchor *ooxml.Node) (hiding, colour) {
+func (p *part) coverOf(anchor *xmlscan.Node) (hiding, colour) {
 	for shape := range anchor.Child("grpSp").All("sp") { // where in the group a bar lies is not worked out
 		if isBlock(shape) && p.colours().shapeFill(shape).isBlack() && finding.SaysNothing(shownText(shape)) {
 			return behindObject, black
@@ -70,7 +70,7 @@ func (p *part) coverOf(anchor *ooxml.Node) (hiding, colour) {
 	return behindObject, fill // a note that someone put on the sheet
 }
 
-func anchorBox(sheet, anchor *ooxml.Node) geom.Rect {
+func anchorBox(sheet, anchor *xmlscan.Node) geom.Rect {
 	from, size := anchor.Child("from"), anchor.Child("ext")
 	end := corner(sheet, from, decimal(size.Attr("cx")), decimal(size.Attr("cy")))
 	if to := anchor.Child("to"); to != nil {
@@ -80,7 +80,7 @@ func anchorBox(sheet, anchor *ooxml.Node) geom.Rect {
 }
 
 // corner returns the point that lies dx and dy EMU from an anchor's marker.
-func corner(sheet, marker *ooxml.Node, dx, dy float64) geom.Point {
+func corner(sheet, marker *xmlscan.Node, dx, dy float64) geom.Point {
 	field := func(name string) float64 { return decimal(marker.Child(name).Content()) }
 	col, dx := number(marker.Child("col").Content()), dx+field("colOff")
 	for col < maxColumn && col >= 0 && dx > columnWidth(sheet, col+1) {
@@ -93,7 +93,7 @@ func corner(sheet, marker *ooxml.Node, dx, dy float64) geom.Point {
 	return geom.Point{X: float64(col) + dx/columnWidth(sheet, col+1), Y: field("row") + rows}
 }
 
-func columnWidth(sheet *ooxml.Node, col int) float64 {
+func columnWidth(sheet *xmlscan.Node, col int) float64 {
 	const emuPerCharacter = 7 * 9525
 	for c := range sheet.Child("cols").Elements() {
 		if number(c.Attr("min")) <= col && col <= number(c.Attr("max")) {

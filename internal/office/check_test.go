@@ -8,7 +8,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 // A hidingPlace builds a file with text hidden in one way, and one that only looks as if it were.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // colour is an RGB value with the known bit set, or one of the constants.
@@ -112,7 +112,7 @@ func (p *part) colours() palette {
 	for entry := range theme.root().Child("themeElements", "clrScheme").Elements() {
 		p.palette[entry.Local] = p.palette.colourIn(entry)
 	}
-	var mapping *ooxml.Node
+	var mapping *xmlscan.Node
 	if p.tree != nil || master != p {
 		mapping = cmp.Or(p.root().Child("clrMapOvr", "overrideClrMapping"), master.root().Child("clrMap"))
 	}
@@ -123,7 +123,7 @@ func (p *part) colours() palette {
 }
 
 // colourIn reads the DrawingML colour that is the child of n.
-func (pal palette) colourIn(n *ooxml.Node) colour {
+func (pal palette) colourIn(n *xmlscan.Node) colour {
 	spec := n.FirstElement()
 	if spec == nil {
 		return unset
@@ -159,7 +159,7 @@ func (pal palette) colourIn(n *ooxml.Node) colour {
 }
 
 // fillIn reads the DrawingML fill among the children of n.
-func (pal palette) fillIn(n *ooxml.Node) colour {
+func (pal palette) fillIn(n *xmlscan.Node) colour {
 	for fill := range n.Elements() {
 		switch fill.Local {
 		case "noFill":
@@ -179,7 +179,7 @@ func (pal palette) fillIn(n *ooxml.Node) colour {
 }
 
 // shapeFill returns a shape's own fill, or that of its style.
-func (pal palette) shapeFill(shape *ooxml.Node) colour {
+func (pal palette) shapeFill(shape *xmlscan.Node) colour {
 	fill := pal.fillIn(shape.Child("spPr"))
 	if styled := shape.Child("style", "fillRef"); fill == unset && number(styled.Attr("idx")) > 0 {
 		return pal.colourIn(styled)

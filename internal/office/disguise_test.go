@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 const letterPage = `<w:sectPr><w:pgSz w:w="12240" w:h="15840"/><w:pgMar w:left="1440" w:right="1440"/><w:cols w:space="720"/></w:sectPr>`

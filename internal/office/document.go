@@ -13,10 +13,12 @@ import (
 	"sort"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // Limits on a file, embedded files included.
@@ -27,21 +29,23 @@ const (
 )
 
 // Limits returns the limits with which Open reads an archive.
-func Limits() ooxml.Limits { return ooxml.Limits{Entries: MaxEntries, Expanded: MaxExpanded} }
+func Limits() unzip.Limits {
+	return unzip.Limits{Entries: MaxEntries, Budget: guard.NewBudget(MaxExpanded)}
+}
 
 // ErrNotOffice is returned for a file that is no office document of any kind.
 var ErrNotOffice = errors.New("not a Word, Excel or PowerPoint file")
 
 // UnsupportedError is returned for an office document whose content cannot be
 // read. A check of such a file is incomplete, with the message as the reason.
-type UnsupportedError struct{ Kind format.Kind }
+type UnsupportedError struct{ Kind container.Kind }
 
 func (e *UnsupportedError) Error() string {
 	const advice = "save it as docx, xlsx or pptx"
 	switch e.Kind {
-	case format.Encrypted:
+	case container.Encrypted:
 		return "the file is encrypted; " + advice + " without a password"
-	case format.IWork:
+	case container.IWork:
 		return "the content of iWork files is not read; " + advice
 	}
 	return "the content of binary Office files is not read; " + advice
@@ -62,7 +66,7 @@ type Options struct {
 // Document is a file that has been read. It is safe for concurrent use, and
 // needs its io.ReaderAt for as long as it is used.
 type Document struct {
-	Kind    format.Kind
+	Kind    container.Kind
 	Profile string // the usual extension, such as "docm"
 
 	options  Options
@@ -73,14 +77,14 @@ type Document struct {
 }
 
 // Open reads a file. It fails with *UnsupportedError, ErrNotOffice,
-// *ooxml.LimitError or an error that wraps ooxml.ErrMalformed.
+// *guard.LimitError or an error that wraps guard.ErrDamaged.
 func Open(r io.ReaderAt, size int64, options Options) (*Document, error) {
-	file, err := format.Identify(r, size, Limits())
+	file, err := container.Identify(r, size, Limits())
 	if err != nil {
 		return nil, err
 	}
 	switch {
-	case file.Kind == format.PDF, file.Kind == format.Other:
+	case file.Kind == container.PDF, file.Kind == container.Other:
 		return nil, ErrNotOffice
 	case !isReadable(file):
 		return nil, &UnsupportedError{file.Kind}
@@ -99,7 +103,7 @@ func Open(r io.ReaderAt, size int64, options Options) (*Document, error) {
 // Title returns the title in the document's properties, unmasked.
 func (d *Document) Title() string {
 	if properties := d.root.root.related("core-properties"); properties != nil {
-		for s := ooxml.NewScanner(properties.src); s.Next(); {
+		for s := xmlscan.NewScanner(properties.src); s.Next(); {
 			if s.Opens("title") {
 				return s.Content()
 			}
@@ -108,14 +112,14 @@ func (d *Document) Title() string {
 	return ""
 }
 
-func isReadable(file format.File) bool {
-	return file.Kind != format.Other && file.Main.Part != nil && file.Profile != "xlsb"
+func isReadable(file container.File) bool {
+	return file.Kind != container.Other && file.Main.Part != nil && file.Profile != "xlsb"
 }
 
 // charge counts a part against the limit that all embedded files share.
 func (d *Document) charge(size int64) error {
 	if d.expanded += size; d.expanded > MaxExpanded {
-		return &ooxml.LimitError{What: "expanded bytes", Limit: MaxExpanded}
+		return &guard.LimitError{What: "expanded bytes", Limit: MaxExpanded}
 	}
 	return nil
 }

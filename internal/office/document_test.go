@@ -9,9 +9,10 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 func TestText(t *testing.T) {
@@ -111,7 +112,7 @@ func TestEmbeddedPDF(t *testing.T) {
 
 func TestOpenRefuses(t *testing.T) {
 	is := func(target error) func(error) bool { return func(err error) bool { return errors.Is(err, target) } }
-	pastLimit := func(err error) bool { _, ok := errors.AsType[*ooxml.LimitError](err); return ok }
+	pastLimit := func(err error) bool { _, ok := errors.AsType[*guard.LimitError](err); return ok }
 	unsupported := func(err error) bool { _, ok := errors.AsType[*UnsupportedError](err); return ok }
 	whole := plainDocx().Bytes()
 	for name, c := range map[string]struct {
@@ -119,9 +120,9 @@ func TestOpenRefuses(t *testing.T) {
 		ok   func(error) bool
 	}{
 		"text":         {[]byte("plain"), is(ErrNotOffice)},
-		"cut short":    {whole[:len(whole)/2], is(ooxml.ErrMalformed)},
-		"damaged body": {ot.Docx("<w:p>").Bytes(), is(ooxml.ErrMalformed)},
-		"deep nesting": {ot.Docx(strings.Repeat("<w:p>", ooxml.MaxDepth)).Bytes(), pastLimit},
+		"cut short":    {whole[:len(whole)/2], is(guard.ErrDamaged)},
+		"damaged body": {ot.Docx("<w:p>").Bytes(), is(guard.ErrDamaged)},
+		"deep nesting": {ot.Docx(strings.Repeat("<w:p>", xmlscan.MaxDepth)).Bytes(), pastLimit},
 		"iWork":        {plainDocx().Put("_rels/.rels", "").Put("Index/Document.iwa", "data").Bytes(), unsupported},
 	} {
 		if _, err := Open(bytes.NewReader(c.data), int64(len(c.data)), Options{}); !c.ok(err) {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 const emuPerPoint = 12700
@@ -16,7 +16,7 @@ const emuPerPoint = 12700
 const thinnestCover = 5
 
 // drawing handles an element of DrawingML, and reports whether it read the children too.
-func (r *reader) drawing(n *ooxml.Node, sc *scope) (done bool) {
+func (r *reader) drawing(n *xmlscan.Node, sc *scope) (done bool) {
 	switch n.Local {
 	case "p":
 		r.paragraph(n, *sc)
@@ -39,7 +39,7 @@ func (r *reader) drawing(n *ooxml.Node, sc *scope) (done bool) {
 	return false
 }
 
-func (r *reader) drawnRunHiding(run *ooxml.Node, sc scope) hiding {
+func (r *reader) drawnRunHiding(run *xmlscan.Node, sc scope) hiding {
 	properties := run.Child("rPr")
 	if properties == nil && sc.frame == nil {
 		return plainSight
@@ -60,7 +60,7 @@ func (r *reader) drawnRunHiding(run *ooxml.Node, sc scope) hiding {
 }
 
 // shape handles a shape, group or frame in any kind of document.
-func (r *reader) shape(n *ooxml.Node, sc *scope) {
+func (r *reader) shape(n *xmlscan.Node, sc *scope) {
 	if isHiddenShape(n) && !sc.hide.routine() {
 		sc.hide = hiddenShape
 	}
@@ -76,27 +76,27 @@ func (r *reader) shape(n *ooxml.Node, sc *scope) {
 	} else if n.Is("wsp") || n.Is("sp") {
 		sc.back = cmp.Or(r.colours().shapeFill(n), mixed)
 		if n.Is("sp") && placeholderOf(n) == nil {
-			sc.frame = &textFrame{shape: n, lists: []*ooxml.Node{n.Child("txBody", "lstStyle")}}
+			sc.frame = &textFrame{shape: n, lists: []*xmlscan.Node{n.Child("txBody", "lstStyle")}}
 		}
 	}
 }
 
 // nonVisual returns the element that holds a shape's id, name and placeholder.
-func nonVisual(shape *ooxml.Node) *ooxml.Node {
+func nonVisual(shape *xmlscan.Node) *xmlscan.Node {
 	if first := shape.FirstElement(); first != nil && strings.HasPrefix(first.Local, "nv") {
 		return first
 	}
 	return shape
 }
 
-func isHiddenShape(shape *ooxml.Node) bool {
+func isHiddenShape(shape *xmlscan.Node) bool {
 	return isTrue(nonVisual(shape).Child("cNvPr").Attr("hidden"))
 }
 
-func placeholderOf(shape *ooxml.Node) *ooxml.Node { return nonVisual(shape).Child("nvPr", "ph") }
+func placeholderOf(shape *xmlscan.Node) *xmlscan.Node { return nonVisual(shape).Child("nvPr", "ph") }
 
 // isBlock reports whether a shape fills nearly all of its box.
-func isBlock(shape *ooxml.Node) bool {
+func isBlock(shape *xmlscan.Node) bool {
 	if shape.Child("spPr", "custGeom") != nil {
 		return false
 	}
@@ -105,7 +105,7 @@ func isBlock(shape *ooxml.Node) bool {
 }
 
 // usePicture notes how much of a picture an element shows.
-func (r *reader) usePicture(blip *ooxml.Node, sc scope) {
+func (r *reader) usePicture(blip *xmlscan.Node, sc scope) {
 	picture := r.target(blip.Attr("embed"))
 	if picture == nil || r.kind == "slideLayout" || r.kind == "slideMaster" { // a template crops its artwork at will
 		return
@@ -126,13 +126,13 @@ func (r *reader) usePicture(blip *ooxml.Node, sc scope) {
 const maxPictureUses = 64
 
 // pairPreviews ties the embedded files that an element refers to with the pictures that stand for them.
-func (r *reader) pairPreviews(object *ooxml.Node) {
+func (r *reader) pairPreviews(object *xmlscan.Node) {
 	var files, pictures []*part
 	for n := range object.All("") {
 		if n.Is("tbl") || showsIcon(n) || showsIcon(object) {
 			return
 		}
-		for _, element := range []*ooxml.Node{object, n} {
+		for _, element := range []*xmlscan.Node{object, n} {
 			switch p := r.target(cmp.Or(relationshipID(element), element.Attr("embed"))); {
 			case p == nil:
 			case p.kind == "image":
@@ -147,24 +147,24 @@ func (r *reader) pairPreviews(object *ooxml.Node) {
 	}
 }
 
-func showsIcon(n *ooxml.Node) bool {
+func showsIcon(n *xmlscan.Node) bool {
 	return n.Attr("DrawAspect") == "Icon" || isTrue(n.Attr("showAsIcon")) || n.Attr("dvAspect") == "DVASPECT_ICON"
 }
 
 // A textFrame is a shape or table cell with text, and the styles that the text inherits.
 type textFrame struct {
-	shape  *ooxml.Node
-	lists  []*ooxml.Node // list styles, nearest first
-	bodies []*ooxml.Node // body properties, nearest first
+	shape  *xmlscan.Node
+	lists  []*xmlscan.Node // list styles, nearest first
+	bodies []*xmlscan.Node // body properties, nearest first
 	back   colour
 	hide   hiding
 }
 
 // levels returns the properties that apply to a paragraph, nearest first.
-func (f *textFrame) levels(paragraph *ooxml.Node) []*ooxml.Node {
+func (f *textFrame) levels(paragraph *xmlscan.Node) []*xmlscan.Node {
 	own := paragraph.Child("pPr")
 	name := "lvl" + strconv.Itoa(number(own.Attr("lvl"))+1) + "pPr"
-	levels := []*ooxml.Node{own}
+	levels := []*xmlscan.Node{own}
 	for _, list := range f.lists {
 		levels = append(levels, list.Child(name))
 	}
@@ -172,7 +172,7 @@ func (f *textFrame) levels(paragraph *ooxml.Node) []*ooxml.Node {
 }
 
 // ink returns the colour that a paragraph's runs inherit, or unset if that is not known.
-func (f *textFrame) ink(paragraph *ooxml.Node, pal palette) colour {
+func (f *textFrame) ink(paragraph *xmlscan.Node, pal palette) colour {
 	if f == nil || f.shape.Is("tc") { // a table's style has a say
 		return unset
 	}
@@ -189,7 +189,7 @@ func (f *textFrame) ink(paragraph *ooxml.Node, pal palette) colour {
 }
 
 // firstAttr returns the attribute from the first node that has it.
-func firstAttr(nodes []*ooxml.Node, name, fallback string) string {
+func firstAttr(nodes []*xmlscan.Node, name, fallback string) string {
 	for _, n := range nodes {
 		if value := n.Attr(name); value != "" {
 			return value

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
 )
 
 // A floater is an opaque shape without words in front of a Word document's text.
@@ -34,7 +34,7 @@ type floaters struct {
 const maxFloaters = 256
 
 // coverBlock applies the floating shapes to an element of the body, before it is read.
-func (r *reader) coverBlock(block *ooxml.Node) {
+func (r *reader) coverBlock(block *xmlscan.Node) {
 	if block.Is("p") {
 		for anchor := range block.All("anchor") {
 			r.place(anchor, block)
@@ -60,7 +60,7 @@ func (r *reader) coverBlock(block *ooxml.Node) {
 }
 
 // place opens a floater for an anchor, if that is a plain block at a known distance from its paragraph.
-func (r *reader) place(anchor, paragraph *ooxml.Node) {
+func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 	f, shape, element := &r.floaters, anchor.Child("graphic", "graphicData", "wsp"), anchor.Parent
 	if element.Parent.Is("Choice") {
 		element = element.Parent.Parent
@@ -87,7 +87,7 @@ func (r *reader) place(anchor, paragraph *ooxml.Node) {
 	}
 }
 
-func isInFront(anchor *ooxml.Node) bool {
+func isInFront(anchor *xmlscan.Node) bool {
 	size := boxOf(nil, anchor.Child("extent"))
 	return anchor.Child("wrapNone") != nil && !isTrue(anchor.Attr("behindDoc")) && !isTrue(anchor.Child("docPr").Attr("hidden")) &&
 		min(size.Width(), size.Height()) >= thinnestCover*emuPerPoint
@@ -158,7 +158,7 @@ func (r *reader) floatsUnplaced() {
 }
 
 // floating looks at an anchored drawing that could not be placed.
-func (r *reader) floating(anchor *ooxml.Node, sc scope) {
+func (r *reader) floating(anchor *xmlscan.Node, sc scope) {
 	if isInFront(anchor) && sc.hide == plainSight && sc.runHide != deleted && !r.floaters.placed[anchor.Start] {
 		for shape := range anchor.All("wsp") {
 			r.floatingCover(shape, r.colours().shapeFill(shape))
@@ -169,7 +169,7 @@ func (r *reader) floating(anchor *ooxml.Node, sc scope) {
 	}
 }
 
-func (r *reader) floatingCover(shape *ooxml.Node, fill colour) {
+func (r *reader) floatingCover(shape *xmlscan.Node, fill colour) {
 	if isMask(fill) && finding.SaysNothing(shownText(shape)) {
 		r.floatsUnplaced()
 	}
@@ -190,7 +190,7 @@ func columnAt(src string, offset int) column {
 		return column{until: len(src)}
 	}
 	var page, left, right float64
-	s := ooxml.NewScanner(src[offset+at:])
+	s := xmlscan.NewScanner(src[offset+at:])
 	for s.Next() && s.Depth() > 0 {
 		switch {
 		case s.Depth() != 2:
@@ -206,7 +206,7 @@ func columnAt(src string, offset int) column {
 }
 
 // leftOf returns where a shape of that width starts, from the column's left edge.
-func (c column) leftOf(position *ooxml.Node, width float64) (x float64, ok bool) {
+func (c column) leftOf(position *xmlscan.Node, width float64) (x float64, ok bool) {
 	from, offset := position.Attr("relativeFrom"), position.Child("posOffset")
 	switch {
 	case from == "page":

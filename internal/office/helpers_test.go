@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
 )
 
 // largeXML is the size from which memory matters more than a little time.
@@ -108,7 +108,7 @@ func (p *plan) loadSources() error {
 			r.Close()
 		}
 		if err != nil {
-			return fmt.Errorf("%w: %w", ooxml.ErrMalformed, err)
+			return fmt.Errorf("%w: %w", guard.ErrDamaged, err)
 		}
 		p.sources[part] = src.String()
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 func TestValuesGoFromEveryBatchOfALargeSheet(t *testing.T) {

@@ -3,16 +3,18 @@ package office
 import (
 	"errors"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // A pack is one package: the file itself, or an Office file embedded in it.
 type pack struct {
 	doc      *Document
 	archive  *ooxml.Package
-	kind     format.Kind
+	kind     container.Kind
 	host     *part // that embeds it
 	depth    int
 	root     *part // stands for the package as a source of relationships
@@ -25,9 +27,9 @@ type pack struct {
 	book   *workbook
 }
 
-func (d *Document) readPack(file format.File, host *part) (*pack, error) {
+func (d *Document) readPack(file container.File, host *part) (*pack, error) {
 	k := &pack{doc: d, archive: file.Package, kind: file.Kind, host: host, byFile: map[*ooxml.Part]*part{}}
-	k.root = &part{Part: &ooxml.Part{}, pack: k, kind: "package"}
+	k.root = &part{Part: &ooxml.Part{Entry: &unzip.Entry{}}, pack: k, kind: "package"}
 	if host != nil {
 		k.depth, k.root.hide, k.root.place = host.pack.depth+1, embedded, host.place+", "
 	}
@@ -37,9 +39,9 @@ func (d *Document) readPack(file format.File, host *part) (*pack, error) {
 	k.main = k.byFile[file.Main.Part]
 	k.arrange()
 	switch k.kind {
-	case format.Word:
+	case container.Word:
 		k.styles = readWordStyles(k.main)
-	case format.Excel:
+	case container.Excel:
 		k.book = readWorkbook(k.main)
 	}
 	for _, p := range k.parts {
@@ -47,7 +49,7 @@ func (d *Document) readPack(file format.File, host *part) (*pack, error) {
 		if err := p.read(); err != nil {
 			p.damage = err
 		}
-		if limit, ok := errors.AsType[*ooxml.LimitError](p.damage); ok {
+		if limit, ok := errors.AsType[*guard.LimitError](p.damage); ok {
 			return nil, limit
 		}
 		if p.damage != nil {

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // paragraph gathers the runs below n and adds a unit for each way of reading them.
-func (r *reader) paragraph(n *ooxml.Node, sc scope) {
+func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
 	var runs []run
 	r.paragraphs++
 	u, l := unit{row: r.paragraphs, hide: sc.hide, traits: sc.traits}, sc.labels

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // A part is a file in a pack, with what reading it showed.
@@ -25,7 +27,7 @@ type part struct {
 
 	src       string // the XML
 	released  bool   // src was let go
-	tree      *ooxml.Node
+	tree      *xmlscan.Node
 	palette   palette
 	damage    error
 	gaps      []gap
@@ -88,7 +90,7 @@ func (p *part) target(id string) *part {
 }
 
 // relationshipID returns an element's r:id, which may stand beside a plain id.
-func relationshipID(n *ooxml.Node) string {
+func relationshipID(n *xmlscan.Node) string {
 	for _, a := range n.Attrs {
 		if a.Local == "id" && a.Prefix != "" {
 			return a.Value()
@@ -102,7 +104,7 @@ func (p *part) load() error {
 	if p.src == "" && p.damage == nil {
 		p.src, p.damage = p.XML()
 		if !utf8.ValidString(p.src) {
-			p.damage = fmt.Errorf("%w: a part is neither UTF-8 nor UTF-16", ooxml.ErrMalformed)
+			p.damage = fmt.Errorf("%w: a part is neither UTF-8 nor UTF-16", guard.ErrDamaged)
 		}
 		if p.kind == "vmlDrawing" && !strings.Contains(p.src, "</br>") {
 			p.src = strings.ReplaceAll(p.src, "<br>", "<br/>") // Excel writes HTML line breaks here
@@ -112,12 +114,12 @@ func (p *part) load() error {
 }
 
 // root returns the root element of a part that others depend on, or nil if it is absent or damaged.
-func (p *part) root() *ooxml.Node {
+func (p *part) root() *xmlscan.Node {
 	if p == nil {
 		return nil
 	}
 	if p.tree == nil && p.load() == nil {
-		p.tree, p.damage = ooxml.Parse(p.src, nil)
+		p.tree, p.damage = xmlscan.Parse(p.src, nil)
 	}
 	return p.tree.FirstElement()
 }

@@ -7,8 +7,8 @@ import (
 	"image/png"
 	"sync"
 
-	"github.com/lacuna-mcp/lacuna/internal/office/photo"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // addNotes adds what a picture says about itself.
@@ -29,7 +29,7 @@ func (r *reader) addNotes(notes photo.Notes) {
 
 // pictureFill returns the colour of the picture in a pic element if it has just one, as a pasted bar
 // does. Otherwise it is mixed if the picture is surely opaque, and translucent if not.
-func (p *part) pictureFill(pic *ooxml.Node) colour {
+func (p *part) pictureFill(pic *xmlscan.Node) colour {
 	blip := pic.Child("blipFill", "blip")
 	picture := p.target(blip.Attr("embed"))
 	if picture == nil || blip.Child("alphaModFix").Attr("amt") != "" || blip.Child("clrChange") != nil || picture.isBlanked() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // A cellRange is a block of cells, from 1 and with both ends.
@@ -55,7 +55,7 @@ func (x *rowRanges) at(row, col int32) (_ cellRange, found bool) {
 // mergedCells returns a sheet's merged ranges. They follow the rows, which are streamed.
 func mergedCells(src string) (list []cellRange) {
 	tail := src[strings.LastIndex(src, "sheetData>")+1:]
-	for s := ooxml.NewScanner(tail); s.Next(); {
+	for s := xmlscan.NewScanner(tail); s.Next(); {
 		if s.Opens("mergeCell") {
 			list = append(list, parseRange(s.Attr("ref")))
 		}

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // A reader turns one part into flows. It visits every node: the vocabularies
@@ -60,7 +61,7 @@ func (p *part) read() error {
 	tree := p.tree
 	if tree == nil {
 		var err error
-		if tree, err = ooxml.Parse(p.src, func(n *ooxml.Node) bool { return r.stream(n, sc) }); err != nil {
+		if tree, err = xmlscan.Parse(p.src, func(n *xmlscan.Node) bool { return r.stream(n, sc) }); err != nil {
 			return err
 		}
 	}
@@ -74,7 +75,7 @@ func (p *part) read() error {
 }
 
 // stream reads at once the elements of which a part can have any number.
-func (r *reader) stream(n *ooxml.Node, sc scope) bool {
+func (r *reader) stream(n *xmlscan.Node, sc scope) bool {
 	switch parent := n.Parent.Local; {
 	case parent == "sheetData" && n.Local == "row" && r.pack.book != nil && r.kind != "externalLink":
 		r.row(n, sc)
@@ -92,18 +93,18 @@ func (r *reader) stream(n *ooxml.Node, sc scope) bool {
 	return true
 }
 
-func (r *reader) children(n *ooxml.Node, sc scope) {
+func (r *reader) children(n *xmlscan.Node, sc scope) {
 	for c := n.First; c != nil; c = c.Next {
 		r.walk(c, sc)
 	}
 }
 
-func (r *reader) walk(n *ooxml.Node, sc scope) {
+func (r *reader) walk(n *xmlscan.Node, sc scope) {
 	switch n.Kind {
-	case ooxml.CharData:
+	case xmlscan.CharData:
 		r.text(n, sc)
 		return
-	case ooxml.Comment, ooxml.Instruction:
+	case xmlscan.Comment, xmlscan.Instruction:
 		if !strings.HasPrefix(n.Text, "xml ") {
 			r.note(markup, 0, "", run{text: n.Text, source: sourceOf(n, asMarkup)})
 		}
@@ -127,7 +128,7 @@ func (r *reader) walk(n *ooxml.Node, sc scope) {
 }
 
 // other handles the elements outside the three main vocabularies.
-func (r *reader) other(n *ooxml.Node, sc *scope) (done bool) {
+func (r *reader) other(n *xmlscan.Node, sc *scope) (done bool) {
 	if !isStandard(n.Space) {
 		r.customName(n.Local)
 		r.customName(n.Space)
@@ -227,10 +228,10 @@ func hasText(runs []run) bool {
 	return false
 }
 
-func sourceOf(n *ooxml.Node, f form) source {
+func sourceOf(n *xmlscan.Node, f form) source {
 	return source{from: int32(n.Start), to: int32(n.End), form: f}
 }
 
-func attrSource(a ooxml.Attr, f form) source {
+func attrSource(a xmlscan.Attr, f form) source {
 	return source{from: int32(a.Start), to: int32(a.Start + len(a.Raw)), form: f}
 }

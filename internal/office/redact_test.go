@@ -17,7 +17,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 )
 
 func TestRedactKeepsFormatting(t *testing.T) {

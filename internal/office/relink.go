@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // relink edits a relationships part, and its owner, for targets that were dropped or renamed.
@@ -46,12 +47,12 @@ func (p *plan) relink(rels *part, dropped map[*part]bool, substitutes map[*part]
 }
 
 // parsed returns the tree of a part that is known to be well formed.
-func (p *plan) parsed(part *part) *ooxml.Node {
-	tree, _ := ooxml.Parse(p.sources[part], func(n *ooxml.Node) bool { return n.Parent.Is("sheetData") })
+func (p *plan) parsed(part *part) *xmlscan.Node {
+	tree, _ := xmlscan.Parse(p.sources[part], func(n *xmlscan.Node) bool { return n.Parent.Is("sheetData") })
 	return tree
 }
 
-func (p *plan) setAttr(part *part, n *ooxml.Node, local, value string) {
+func (p *plan) setAttr(part *part, n *xmlscan.Node, local, value string) {
 	for _, a := range n.Attrs {
 		if a.Local == local {
 			p.edits[part] = append(p.edits[part], markupEdit(a.Start, a.Start+len(a.Raw), escaped(value)))
@@ -67,9 +68,9 @@ func escaped(text string) string {
 
 // dropReferences removes the elements that name any of the relationships, and the lists that this empties.
 func (p *plan) dropReferences(owner *part, ids []string) {
-	removed := map[*ooxml.Node]int{} // children, by parent
+	removed := map[*xmlscan.Node]int{} // children, by parent
 	for n := range p.parsed(owner).All("") {
-		refers := func(a ooxml.Attr) bool { return a.Prefix != "" && a.Local != "val" && slices.Contains(ids, a.Raw) }
+		refers := func(a xmlscan.Attr) bool { return a.Prefix != "" && a.Local != "val" && slices.Contains(ids, a.Raw) }
 		if !slices.ContainsFunc(n.Attrs, refers) {
 			continue
 		}

@@ -11,8 +11,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/office/photo"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // A substitute takes the place of a part's content.
@@ -112,16 +113,16 @@ func (p *plan) searchBinary(part *part, substitutes map[*part]substitute) error 
 // readBinary reads a part that is needed only briefly, and so has the limit to itself.
 func readBinary(file *ooxml.Part) ([]byte, error) {
 	if file.Size() > MaxExpanded {
-		return nil, &ooxml.LimitError{What: "expanded bytes", Limit: MaxExpanded}
+		return nil, &guard.LimitError{What: "expanded bytes", Limit: MaxExpanded}
 	}
 	r, err := file.File.Open()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ooxml.ErrMalformed, err)
+		return nil, fmt.Errorf("%w: %w", guard.ErrDamaged, err)
 	}
 	defer r.Close()
 	data := make([]byte, file.Size())
 	if _, err := io.ReadFull(r, data); err != nil {
-		return nil, fmt.Errorf("%w: %w", ooxml.ErrMalformed, err)
+		return nil, fmt.Errorf("%w: %w", guard.ErrDamaged, err)
 	}
 	return data, nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // An edit replaces [start:end] of the decoded text of the source at src[from:to].
@@ -73,15 +73,15 @@ func writeSource(out *bytes.Buffer, raw string, edits []edit) {
 	case asCell, asResultCell:
 		writeCell(out, raw, edits)
 	case asSheetText, asSharedText:
-		writeSpaced(out, escapeCell(apply(unescapeCell(ooxml.Unescape(raw)), edits)))
+		writeSpaced(out, escapeCell(apply(unescapeCell(xmlscan.Unescape(raw)), edits)))
 	case asWordText:
-		writeSpaced(out, apply(ooxml.Unescape(raw), edits))
+		writeSpaced(out, apply(xmlscan.Unescape(raw), edits))
 	case asWordURL:
-		writeSpaced(out, applyToURL(ooxml.Unescape(raw), edits))
+		writeSpaced(out, applyToURL(xmlscan.Unescape(raw), edits))
 	case asURL:
-		writeEscaped(out, applyToURL(ooxml.Unescape(raw), edits))
+		writeEscaped(out, applyToURL(xmlscan.Unescape(raw), edits))
 	default:
-		writeEscaped(out, apply(ooxml.Unescape(raw), edits))
+		writeEscaped(out, apply(xmlscan.Unescape(raw), edits))
 	}
 }
 
@@ -140,7 +140,7 @@ func writeCell(out *bytes.Buffer, raw string, edits []edit) {
 	} else if strings.Contains(e.with, redacted) && !strings.HasPrefix(e.with, "[") {
 		text = e.with // a table's header
 	}
-	s := ooxml.NewScanner(raw)
+	s := xmlscan.NewScanner(raw)
 	s.Next()
 	prefix := s.Prefix
 	if prefix != "" {
@@ -159,7 +159,7 @@ func writeCell(out *bytes.Buffer, raw string, edits []edit) {
 
 // cellValue returns the content of a cell's v element.
 func cellValue(raw string) string {
-	for s := ooxml.NewScanner(raw); s.Next(); {
+	for s := xmlscan.NewScanner(raw); s.Next(); {
 		if s.Opens("v") {
 			return s.Content()
 		}

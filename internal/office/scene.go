@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
 )
 
 // A scene is a slide's objects in the order that they are painted.
@@ -16,12 +16,12 @@ type scene struct {
 	layout, master *part
 	objects        []object
 	animated       map[string]bool // by shape id
-	frames         map[*ooxml.Node]*textFrame
+	frames         map[*xmlscan.Node]*textFrame
 }
 
 // An object is a shape, picture or table cell. Its box is in EMU, with y down.
 type object struct {
-	node   *ooxml.Node
+	node   *xmlscan.Node
 	box    geom.Rect
 	fill   colour
 	turned bool // neither level nor upright
@@ -33,7 +33,7 @@ type object struct {
 // maxObjects bounds the comparison of each object on a slide with every other.
 const maxObjects = 5000
 
-func (s *scene) frameOf(n *ooxml.Node) *textFrame {
+func (s *scene) frameOf(n *xmlscan.Node) *textFrame {
 	if s == nil {
 		return nil
 	}
@@ -41,17 +41,17 @@ func (s *scene) frameOf(n *ooxml.Node) *textFrame {
 }
 
 // survey works out what lies behind and over each text frame of a slide.
-func (r *reader) survey(slide *ooxml.Node) *scene {
+func (r *reader) survey(slide *xmlscan.Node) *scene {
 	if r.kind != "slide" {
 		return nil
 	}
 	s := &scene{part: r, layout: r.related("slideLayout"), animated: map[string]bool{}}
-	s.master, s.frames = s.layout.related("slideMaster"), map[*ooxml.Node]*textFrame{}
+	s.master, s.frames = s.layout.related("slideMaster"), map[*xmlscan.Node]*textFrame{}
 	for target := range slide.Child("timing").All("spTgt") {
 		s.animated[target.Attr("spid")] = true
 	}
 	back := r.colours()["bg1"]
-	for _, root := range []*ooxml.Node{s.master.root(), s.layout.root(), slide} {
+	for _, root := range []*xmlscan.Node{s.master.root(), s.layout.root(), slide} {
 		background := root.Child("cSld", "bg")
 		back = cmp.Or(r.colours().fillIn(background.Child("bgPr")), r.colours().colourIn(background.Child("bgRef")), back)
 		if root != slide && isFalse(slide.Attr("showMasterSp")) || root == s.master.root() && isFalse(s.layout.root().Attr("showMasterSp")) {
@@ -81,7 +81,7 @@ func (r *reader) survey(slide *ooxml.Node) *scene {
 	return s
 }
 
-func (s *scene) collect(group *ooxml.Node, toSlide geom.Matrix, level, own bool) {
+func (s *scene) collect(group *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
 	for n := range group.Elements() {
 		if isHiddenShape(n) || !own && placeholderOf(n) != nil {
 			continue
@@ -98,12 +98,12 @@ func (s *scene) collect(group *ooxml.Node, toSlide geom.Matrix, level, own bool)
 	}
 }
 
-func boxOf(offset, extent *ooxml.Node) geom.Rect {
+func boxOf(offset, extent *xmlscan.Node) geom.Rect {
 	x, y := decimal(offset.Attr("x")), decimal(offset.Attr("y"))
 	return geom.Rect{X0: x, Y0: y, X1: x + decimal(extent.Attr("cx")), Y1: y + decimal(extent.Attr("cy"))}
 }
 
-func groupMatrix(transform *ooxml.Node) geom.Matrix {
+func groupMatrix(transform *xmlscan.Node) geom.Matrix {
 	outer, inner := boxOf(transform.Child("off"), transform.Child("ext")), boxOf(transform.Child("chOff"), transform.Child("chExt"))
 	if outer.Empty() || inner.Empty() {
 		return geom.Identity()
@@ -112,7 +112,7 @@ func groupMatrix(transform *ooxml.Node) geom.Matrix {
 	return geom.Translate(-inner.X0, -inner.Y0).Then(scale)
 }
 
-func (s *scene) add(n *ooxml.Node, toSlide geom.Matrix, level, own bool) {
+func (s *scene) add(n *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
 	const quarterTurn = 5_400_000
 	o := object{node: n, own: own}
 	lineage := s.lineage(n)
@@ -152,7 +152,7 @@ func (s *scene) add(n *ooxml.Node, toSlide geom.Matrix, level, own bool) {
 	}
 }
 
-func (s *scene) addCells(table *ooxml.Node, whole object) {
+func (s *scene) addCells(table *xmlscan.Node, whole object) {
 	columns := slices.Collect(table.Child("tblGrid").Elements())
 	y := whole.box.Y0
 	for row := range table.All("tr") {
@@ -163,8 +163,8 @@ func (s *scene) addCells(table *ooxml.Node, whole object) {
 			for span := range min(max(number(cell.Attr("gridSpan")), 1), len(columns)) {
 				o.box.X1 += decimal(at(columns, i+span).Attr("w"))
 			}
-			o.frame = s.newFrame([]*ooxml.Node{cell})
-			o.frame.bodies = []*ooxml.Node{cell.Child("tcPr")}
+			o.frame = s.newFrame([]*xmlscan.Node{cell})
+			o.frame.bodies = []*xmlscan.Node{cell.Child("tcPr")}
 			s.objects = append(s.objects, o)
 			x, i = x+decimal(at(columns, i).Attr("w")), i+1
 		}
@@ -173,8 +173,8 @@ func (s *scene) addCells(table *ooxml.Node, whole object) {
 }
 
 // lineage returns a shape, then the placeholders of its layout and master that it inherits from.
-func (s *scene) lineage(shape *ooxml.Node) []*ooxml.Node {
-	lineage, slot := []*ooxml.Node{shape}, placeholderOf(shape)
+func (s *scene) lineage(shape *xmlscan.Node) []*xmlscan.Node {
+	lineage, slot := []*xmlscan.Node{shape}, placeholderOf(shape)
 	for _, p := range []*part{s.layout, s.master} {
 		for candidate := range p.root().Child("cSld", "spTree").Elements() {
 			other := placeholderOf(candidate)
@@ -191,7 +191,7 @@ func (s *scene) lineage(shape *ooxml.Node) []*ooxml.Node {
 	return lineage
 }
 
-func slotKind(placeholder *ooxml.Node) string {
+func slotKind(placeholder *xmlscan.Node) string {
 	switch kind := placeholder.Attr("type"); kind {
 	case "title", "ctrTitle":
 		return "title"
@@ -201,7 +201,7 @@ func slotKind(placeholder *ooxml.Node) string {
 	return "body"
 }
 
-func (s *scene) newFrame(lineage []*ooxml.Node) *textFrame {
+func (s *scene) newFrame(lineage []*xmlscan.Node) *textFrame {
 	f := &textFrame{shape: lineage[0], back: mixed}
 	for _, shape := range lineage {
 		f.lists, f.bodies = append(f.lists, shape.Child("txBody", "lstStyle")), append(f.bodies, shape.Child("txBody", "bodyPr"))

@@ -3,8 +3,8 @@ package office
 import (
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
 )
 
 // coverText finds the words of a frame that lie under the opaque shapes painted after it.

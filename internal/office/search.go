@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
 // A hit is a value at text[start:end] of a flow, inside one unit.
@@ -116,7 +116,7 @@ func inParallel(n int, work func(i int) error) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
 		group.Go(func() (err error) {
-			defer job.Recover(&err)
+			defer parallel.Recover(&err)
 			return work(i)
 		})
 	}

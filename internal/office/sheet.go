@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/office/numfmt"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/numfmt"
 )
 
 // maxColumn is the last column of a sheet, XFD.
@@ -45,7 +45,7 @@ type sharedFormula struct {
 }
 
 // sheetElement handles the elements of SpreadsheetML other than rows of cells.
-func (r *reader) sheetElement(n *ooxml.Node, sc *scope) (done bool) {
+func (r *reader) sheetElement(n *xmlscan.Node, sc *scope) (done bool) {
 	switch n.Local {
 	case "si", "is", "text":
 		if n.Is("si") && sc.hide == markup {
@@ -74,18 +74,18 @@ func (r *reader) sheetElement(n *ooxml.Node, sc *scope) (done bool) {
 }
 
 // record reads a row of a pivot cache, labelled by the cache's fields.
-func (r *reader) record(n *ooxml.Node, sc scope) {
+func (r *reader) record(n *xmlscan.Node, sc scope) {
 	i := 0
 	for item := n.First; item != nil; item = item.Next {
 		sc.labels.header = at(r.from.fields, i)
 		r.walk(item, sc)
-		if item.Kind == ooxml.StartTag {
+		if item.Kind == xmlscan.StartTag {
 			i++
 		}
 	}
 }
 
-func (r *reader) startSheet(root *ooxml.Node) {
+func (r *reader) startSheet(root *xmlscan.Node) {
 	s := &sheetState{paper: white, shapes: r.cellCovers(root), iso: numfmt.Parse("yyyy-mm-dd")}
 	for col := range root.All("col") {
 		if isTrue(col.Attr("hidden")) || isCollapsed(col.Attr("width"), 0.3) {
@@ -106,7 +106,7 @@ func (r *reader) startSheet(root *ooxml.Node) {
 
 func isCollapsed(size string, least float64) bool { return size != "" && decimal(size) < least }
 
-func (r *reader) row(n *ooxml.Node, sc scope) {
+func (r *reader) row(n *xmlscan.Node, sc scope) {
 	if r.sheet == nil {
 		r.startSheet(n.Parent.Parent)
 	}

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // table reads a Word or DrawingML table, labelling each cell with its column's header.
-func (r *reader) table(n *ooxml.Node, sc scope) {
+func (r *reader) table(n *xmlscan.Node, sc scope) {
 	var headers []string
 	first := true
 	for row := n.First; row != nil; row = row.Next {
@@ -29,12 +29,12 @@ func (r *reader) table(n *ooxml.Node, sc scope) {
 }
 
 // tableRow returns the labels that the row's cells would make, by column.
-func (r *reader) tableRow(row *ooxml.Node, sc scope, headers []string) (texts []string) {
+func (r *reader) tableRow(row *xmlscan.Node, sc scope, headers []string) (texts []string) {
 	r.attributes(row, sc)
 	col := number(row.Child("trPr", "gridBefore").Attr("val"))
 	for cell := row.First; cell != nil; cell = cell.Next {
 		sc.labels = labels{}
-		if cell.Kind != ooxml.StartTag || !cell.Is("tc") && cell.Find("tc") == nil {
+		if cell.Kind != xmlscan.StartTag || !cell.Is("tc") && cell.Find("tc") == nil {
 			r.walk(cell, sc)
 			continue
 		}
@@ -59,7 +59,7 @@ func (r *reader) tableRow(row *ooxml.Node, sc scope, headers []string) (texts []
 // maxSpan is the most columns that a Word table has.
 const maxSpan = 63
 
-func shownText(n *ooxml.Node) string {
+func shownText(n *xmlscan.Node) string {
 	var b strings.Builder
 	for t := range n.All("t") {
 		b.WriteString(t.Content())

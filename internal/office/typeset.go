@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // A placedWord is a word, or the part of one that is in one run.
@@ -60,12 +60,12 @@ func share(alignment string) float64 {
 	return 0
 }
 
-func (t *typesetter) paragraph(p *ooxml.Node, levels []*ooxml.Node, scale float64) {
-	defaults := make([]*ooxml.Node, len(levels))
+func (t *typesetter) paragraph(p *xmlscan.Node, levels []*xmlscan.Node, scale float64) {
+	defaults := make([]*xmlscan.Node, len(levels))
 	for i, level := range levels {
 		defaults[i] = level.Child("defRPr")
 	}
-	emOf := func(properties *ooxml.Node) float64 {
+	emOf := func(properties *xmlscan.Node) float64 {
 		return decimal(cmp.Or(properties.Attr("sz"), firstAttr(defaults, "sz", "1800"))) / 100 * emuPerPoint * scale
 	}
 	t.em = emOf(cmp.Or(p.Child("r", "rPr"), p.Child("endParaRPr")))
@@ -89,7 +89,7 @@ func (t *typesetter) paragraph(p *ooxml.Node, levels []*ooxml.Node, scale float6
 const lineHeight = 1.2
 
 // lines returns one of a paragraph's spacings, in lines.
-func (t *typesetter) lines(levels []*ooxml.Node, name string) float64 {
+func (t *typesetter) lines(levels []*xmlscan.Node, name string) float64 {
 	for _, level := range levels {
 		if spacing := level.Child(name); spacing != nil {
 			points := decimal(spacing.Child("spcPts").Attr("val")) / 100
@@ -99,7 +99,7 @@ func (t *typesetter) lines(levels []*ooxml.Node, name string) float64 {
 	return 0
 }
 
-func (t *typesetter) run(text *ooxml.Node, em float64) {
+func (t *typesetter) run(text *xmlscan.Node, em float64) {
 	start := 0
 	for token := range strings.SplitAfterSeq(text.Text, " ") {
 		word := strings.TrimSuffix(token, " ")

@@ -4,9 +4,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/office/numfmt"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/numfmt"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // use says what character data or an attribute is for.
@@ -79,7 +80,7 @@ func isStatistic(local string) bool {
 }
 
 // text reads character data.
-func (r *reader) text(n *ooxml.Node, sc scope) {
+func (r *reader) text(n *xmlscan.Node, sc scope) {
 	e := n.Parent
 	if e.Parent == nil {
 		r.note(markup, 0, "", run{text: n.Text, source: sourceOf(n, asMarkup)})
@@ -128,7 +129,7 @@ func (r *reader) text(n *ooxml.Node, sc scope) {
 	r.value(u, x, asLabel(label), sc)
 }
 
-func (r *reader) inParagraph(x run, e *ooxml.Node, u use) run {
+func (r *reader) inParagraph(x run, e *xmlscan.Node, u use) run {
 	switch e.Space {
 	case ooxml.Word, ooxml.Math:
 		x.form = asWordText

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/office/photo"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
 // verify reopens a redacted file. It searches the raw tokens of every part for
@@ -75,7 +76,7 @@ const barrier = "\nqxj\n"
 
 // searchXML looks for any needle in text, and for the strong ones in attributes and
 // codes too. There a word such as "center" or a short number is the format's own.
-func (n *needles) searchXML(s *ooxml.Scanner) (survives bool, err error) {
+func (n *needles) searchXML(s *xmlscan.Scanner) (survives bool, err error) {
 	var text, settings []byte
 	found := func() bool {
 		defer func() { text, settings = text[:0], settings[:0] }()
@@ -84,7 +85,7 @@ func (n *needles) searchXML(s *ooxml.Scanner) (survives bool, err error) {
 	cellType := ""
 	for s.Next() {
 		switch s.Kind {
-		case ooxml.StartTag:
+		case xmlscan.StartTag:
 			settings = appendSettings(settings, s.Attrs)
 			switch s.Local {
 			case "c":
@@ -92,7 +93,7 @@ func (n *needles) searchXML(s *ooxml.Scanner) (survives bool, err error) {
 			case "tab", "br", "cr", "noBreakHyphen":
 				text = append(text, ' ')
 			}
-		case ooxml.CharData:
+		case xmlscan.CharData:
 			element := s.Ancestor(0)
 			switch use := textUse(s.Space, element, s.Ancestor(1)); {
 			case element == "v" && (cellType == "s" || cellType == "b"):
@@ -105,13 +106,13 @@ func (n *needles) searchXML(s *ooxml.Scanner) (survives bool, err error) {
 			default:
 				settings = append(append(settings, s.Text()...), barrier...)
 			}
-		case ooxml.EndTag:
+		case xmlscan.EndTag:
 			if s.Local == "p" || s.Local == "si" || s.Local == "c" || s.Local == "text" || s.Local == "del" || s.Local == "ins" {
 				if text = separated(text); len(text)+len(settings) > flowSize && found() {
 					return true, nil
 				}
 			}
-		case ooxml.Comment, ooxml.Instruction:
+		case xmlscan.Comment, xmlscan.Instruction:
 			settings = append(append(settings, s.Text()...), barrier...)
 		}
 	}
@@ -129,7 +130,7 @@ func separated(text []byte) []byte {
 	return append(text, barrier...)
 }
 
-func appendSettings(settings []byte, attrs []ooxml.Attr) []byte {
+func appendSettings(settings []byte, attrs []xmlscan.Attr) []byte {
 	for _, a := range attrs {
 		if len(a.Raw) >= longNumber && a.Prefix != "xmlns" && a.Local != "xmlns" {
 			value := a.Value()

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // word handles an element of WordprocessingML, and reports whether it read the children too.
-func (r *reader) word(n *ooxml.Node, sc *scope) (done bool) {
+func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 	styles := r.pack.styles
 	switch n.Local {
 	case "p":
@@ -71,7 +71,7 @@ func (r *reader) word(n *ooxml.Node, sc *scope) (done bool) {
 }
 
 // datePicker ties the date that a control stores to the text that it shows, so that both go together.
-func (r *reader) datePicker(control *ooxml.Node) {
+func (r *reader) datePicker(control *xmlscan.Node) {
 	if date := control.Child("sdtPr", "date"); date != nil {
 		for _, a := range date.Attrs {
 			if a.Local == "fullDate" {
@@ -87,7 +87,7 @@ type wordHeaders struct {
 	titlePage   bool
 }
 
-func (h *wordHeaders) note(section *ooxml.Node) {
+func (h *wordHeaders) note(section *xmlscan.Node) {
 	h.titlePage = h.titlePage || isOn(section.Child("titlePg"))
 	for ref := range section.Elements() {
 		switch ref.Attr("type") {
@@ -115,10 +115,10 @@ func (h *wordHeaders) hideUnused(document *part) {
 }
 
 // isOn reads a Word switch, which is on if present without a value.
-func isOn(n *ooxml.Node) bool { return n != nil && !isFalse(n.Attr("val")) }
+func isOn(n *xmlscan.Node) bool { return n != nil && !isFalse(n.Attr("val")) }
 
 // legacyShape handles a VML shape.
-func (r *reader) legacyShape(n *ooxml.Node, sc *scope) {
+func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
 	if n.Space != "urn:schemas-microsoft-com:vml" {
 		return
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // estimates is how many times a paragraph is laid out, from narrower letters than expected to wider.
@@ -23,7 +23,7 @@ type paragraphLayout struct {
 
 // An inline is an element of a run that takes up room.
 type inline struct {
-	node        *ooxml.Node
+	node        *xmlscan.Node
 	em, stretch float64
 }
 
@@ -45,14 +45,14 @@ func fontMetrics(name string) (stretch, height float64) {
 }
 
 // layOut fails for anything but a paragraph of plain text in a common font.
-func (s *wordStyles) layOut(p *ooxml.Node, width float64) (layout paragraphLayout, ok bool) {
+func (s *wordStyles) layOut(p *xmlscan.Node, width float64) (layout paragraphLayout, ok bool) {
 	if !p.Is("p") {
 		return layout, false
 	}
 	style := cmp.Or(p.Child("pPr", "pStyle").Attr("val"), s.normal)
 	levels := s.paragraphLevels(p, style)
 	property := func(element, name string) string {
-		nodes := make([]*ooxml.Node, len(levels))
+		nodes := make([]*xmlscan.Node, len(levels))
 		for i, level := range levels {
 			nodes[i] = level.Child(element)
 		}
@@ -84,14 +84,14 @@ func (s *wordStyles) layOut(p *ooxml.Node, width float64) (layout paragraphLayou
 }
 
 // isElaborate reports whether paragraph properties move text in a way that layOut does not follow.
-func isElaborate(properties *ooxml.Node) bool {
+func isElaborate(properties *xmlscan.Node) bool {
 	return slices.ContainsFunc([]string{"numPr", "tabs", "framePr", "bidi", "contextualSpacing", "pageBreakBefore", "sectPr"},
 		func(name string) bool { return isOn(properties.Child(name)) })
 }
 
 // paragraphLevels returns the properties that apply to a paragraph, nearest first.
-func (s *wordStyles) paragraphLevels(p *ooxml.Node, style string) []*ooxml.Node {
-	levels := []*ooxml.Node{p.Child("pPr")}
+func (s *wordStyles) paragraphLevels(p *xmlscan.Node, style string) []*xmlscan.Node {
+	levels := []*xmlscan.Node{p.Child("pPr")}
 	for ancestor := range s.lineage(style) {
 		levels = append(levels, ancestor.Child("pPr"))
 	}
@@ -100,7 +100,7 @@ func (s *wordStyles) paragraphLevels(p *ooxml.Node, style string) []*ooxml.Node 
 
 func (l runLook) em() float64 { return cmp.Or(l.halfPoints, 20) / 2 * emuPerPoint }
 
-func (s *wordStyles) appendInlines(list []inline, parent *ooxml.Node, look runLook) (_ []inline, ok bool) {
+func (s *wordStyles) appendInlines(list []inline, parent *xmlscan.Node, look runLook) (_ []inline, ok bool) {
 	for n := range parent.Elements() {
 		ok = true
 		switch n.Local {

@@ -14,12 +14,12 @@ import (
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/metafile"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	"github.com/lacuna-mcp/lacuna/internal/office/metafile"
-	"github.com/lacuna-mcp/lacuna/internal/office/photo"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/raster"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // A pictureUse is one place where a document shows a picture, or would if it were not hidden.

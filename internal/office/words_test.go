@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	ot "github.com/lacuna-mcp/lacuna/internal/office/officetest"
+	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 func TestWordsInPictures(t *testing.T) {

@@ -7,19 +7,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // wordStyles resolves the few properties that decide whether a run can be read, and where.
 // A nil *wordStyles has no styles.
 type wordStyles struct {
-	byID              map[string]*ooxml.Node
+	byID              map[string]*xmlscan.Node
 	resolved          map[string]runLook
 	defaults          runLook
-	paragraphDefaults *ooxml.Node
+	paragraphDefaults *xmlscan.Node
 	normal            string // the default paragraph style
 	palette           palette
-	fonts             *ooxml.Node // of the theme
+	fonts             *xmlscan.Node // of the theme
 	paper             colour
 	// Something may be drawn behind the body's text, or behind headers and footers.
 	bodyBackdrop, marginBackdrop bool
@@ -55,7 +55,7 @@ func switchOf(on bool) int8 {
 	return -1
 }
 
-func (s *wordStyles) lookOf(properties *ooxml.Node) (l runLook) {
+func (s *wordStyles) lookOf(properties *xmlscan.Node) (l runLook) {
 	for p := range properties.Elements() {
 		switch p.Local {
 		case "color":
@@ -92,7 +92,7 @@ func (s *wordStyles) lookOf(properties *ooxml.Node) (l runLook) {
 }
 
 // wordColour reads a colour that is given as it is, or by a theme, which then decides.
-func (pal palette) wordColour(n *ooxml.Node, literal, themed string) colour {
+func (pal palette) wordColour(n *xmlscan.Node, literal, themed string) colour {
 	name := n.Attr(themed)
 	for _, alias := range [][2]string{{"text", "tx"}, {"background", "bg"}, {"dark", "dk"}, {"light", "lt"}} {
 		name = strings.Replace(name, alias[0], alias[1], 1)
@@ -111,7 +111,7 @@ func (pal palette) wordColour(n *ooxml.Node, literal, themed string) colour {
 	return c
 }
 
-func (pal palette) shading(n *ooxml.Node) colour {
+func (pal palette) shading(n *xmlscan.Node) colour {
 	if n == nil || n.Attr("val") == "nil" {
 		return unset
 	}
@@ -130,7 +130,7 @@ func (pal palette) shading(n *ooxml.Node) colour {
 
 func readWordStyles(document *part) *wordStyles {
 	root := document.related("styles").root()
-	s := &wordStyles{byID: map[string]*ooxml.Node{}, resolved: map[string]runLook{}, paper: white, palette: document.colours()}
+	s := &wordStyles{byID: map[string]*xmlscan.Node{}, resolved: map[string]runLook{}, paper: white, palette: document.colours()}
 	s.fonts = document.related("theme").root().Child("themeElements", "fontScheme")
 	s.defaults = s.lookOf(root.Child("docDefaults", "rPrDefault", "rPr"))
 	s.paragraphDefaults = root.Child("docDefaults", "pPrDefault", "pPr")
@@ -159,9 +159,9 @@ func tallestBackdrop(src string) (tallest float64) {
 		return 0
 	}
 	behind, height := false, 0.0
-	for s := ooxml.NewScanner(src); s.Next(); {
+	for s := xmlscan.NewScanner(src); s.Next(); {
 		switch {
-		case s.Kind != ooxml.StartTag:
+		case s.Kind != xmlscan.StartTag:
 		case s.Local == "Fallback":
 			s.Skip()
 		case s.Local == "anchor":
@@ -178,7 +178,7 @@ func tallestBackdrop(src string) (tallest float64) {
 }
 
 // page returns the colour behind body text. The document element, if given, can change it.
-func (s *wordStyles) page(document *ooxml.Node) colour {
+func (s *wordStyles) page(document *xmlscan.Node) colour {
 	if s == nil || s.bodyBackdrop {
 		return mixed
 	}
@@ -202,9 +202,9 @@ func (s *wordStyles) normalStyle() string {
 }
 
 // lineage yields a style and then those that it is based on.
-func (s *wordStyles) lineage(id string) iter.Seq[*ooxml.Node] {
+func (s *wordStyles) lineage(id string) iter.Seq[*xmlscan.Node] {
 	const longestChain = 32 // ends a loop
-	return func(yield func(*ooxml.Node) bool) {
+	return func(yield func(*xmlscan.Node) bool) {
 		for style, n := s.byID[id], 0; style != nil && n < longestChain && yield(style); n++ {
 			style = s.byID[style.Child("basedOn").Attr("val")]
 		}
@@ -234,7 +234,7 @@ func (s *wordStyles) look(id string) runLook {
 }
 
 // runLook returns what a run sets itself, and through its character style.
-func (s *wordStyles) runLook(run *ooxml.Node) (l runLook) {
+func (s *wordStyles) runLook(run *xmlscan.Node) (l runLook) {
 	for properties := range run.Elements() {
 		if properties.Is("rPr") { // an equation's run has two
 			l = s.lookOf(properties).over(s.look(properties.Child("rStyle").Attr("val"))).over(l)
@@ -244,7 +244,7 @@ func (s *wordStyles) runLook(run *ooxml.Node) (l runLook) {
 }
 
 // shadesCells reports whether a table's style shades some of its cells, and so may colour their text.
-func (s *wordStyles) shadesCells(table *ooxml.Node) bool {
+func (s *wordStyles) shadesCells(table *xmlscan.Node) bool {
 	return s != nil && s.byID[table.Child("tblPr", "tblStyle").Attr("val")].Find("shd") != nil
 }
 
@@ -257,7 +257,7 @@ func (s *wordStyles) nameUse(id string) use {
 }
 
 // hiding says whether a run's formatting hides it.
-func (s *wordStyles) hiding(run *ooxml.Node, sc scope) hiding {
+func (s *wordStyles) hiding(run *xmlscan.Node, sc scope) hiding {
 	if s == nil {
 		return plainSight
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/office/numfmt"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/numfmt"
 )
 
 // workbook holds what the sheets of a pack share.
@@ -61,14 +61,14 @@ func readWorkbook(main *part) *workbook {
 	}
 	if p := main.related("sharedStrings"); p != nil && p.load() == nil {
 		b.stringsPart = p
-		p.tree, p.damage = ooxml.Parse(p.src, b.takeString)
+		p.tree, p.damage = xmlscan.Parse(p.src, b.takeString)
 	}
 	return b
 }
 
 // takeString keeps a shared string for the cells that use it. One with markup
 // that a string does not normally have stays in the tree, to be read there too.
-func (b *workbook) takeString(n *ooxml.Node) bool {
+func (b *workbook) takeString(n *xmlscan.Node) bool {
 	if !n.Is("si") {
 		return false
 	}
@@ -83,7 +83,7 @@ func (b *workbook) takeString(n *ooxml.Node) bool {
 // A phonetic is a guide to reading the string that starts at owner.
 type phonetic struct{ owner, from, to int }
 
-func (p *part) noteReadings(text *ooxml.Node) {
+func (p *part) noteReadings(text *xmlscan.Node) {
 	for c := text.First; c != nil; c = c.Next {
 		if c.Is("rPh") {
 			p.readings = append(p.readings, phonetic{text.Start, c.Start, c.End})
@@ -92,12 +92,12 @@ func (p *part) noteReadings(text *ooxml.Node) {
 }
 
 // appendRuns adds the runs of a rich string, and reports whether that is all it holds.
-func (b *workbook) appendRuns(runs []stringRun, n *ooxml.Node, x stringRun) (_ []stringRun, plain bool) {
+func (b *workbook) appendRuns(runs []stringRun, n *xmlscan.Node, x stringRun) (_ []stringRun, plain bool) {
 	plain = true
 	for c := n.First; c != nil; c = c.Next {
 		ok := true
 		switch {
-		case c.Kind == ooxml.CharData && n.Is("t"):
+		case c.Kind == xmlscan.CharData && n.Is("t"):
 			x.text, x.from, x.to = unescapeCell(c.Text), int32(c.Start), int32(c.End)
 			runs = append(runs, x)
 		case c.Is("rPr"):
@@ -107,7 +107,7 @@ func (b *workbook) appendRuns(runs []stringRun, n *ooxml.Node, x stringRun) (_ [
 			inner.phonetic = x.phonetic || c.Is("rPh")
 			runs, ok = b.appendRuns(runs, c, inner)
 		default:
-			ok = c.Is("phoneticPr") || c.Kind == ooxml.CharData && isBlank(c.Text)
+			ok = c.Is("phoneticPr") || c.Kind == xmlscan.CharData && isBlank(c.Text)
 		}
 		plain = plain && ok
 	}
@@ -141,7 +141,7 @@ func (b *workbook) addUnusedStrings() {
 	b.strings, b.runs = nil, nil
 }
 
-func (b *workbook) readStyles(root *ooxml.Node) {
+func (b *workbook) readStyles(root *xmlscan.Node) {
 	for entry := range root.Child("colors", "indexedColors").Elements() {
 		b.indexed = append(b.indexed, parseColour(entry.Attr("rgb")))
 	}
@@ -174,7 +174,7 @@ func (b *workbook) readStyles(root *ooxml.Node) {
 	}
 }
 
-func (b *workbook) fill(n *ooxml.Node) colour {
+func (b *workbook) fill(n *xmlscan.Node) colour {
 	pattern := n.Child("patternFill")
 	switch kind := pattern.Attr("patternType"); {
 	case kind == "solid":
@@ -185,7 +185,7 @@ func (b *workbook) fill(n *ooxml.Node) colour {
 	return unset
 }
 
-func (b *workbook) colour(n *ooxml.Node) colour {
+func (b *workbook) colour(n *xmlscan.Node) colour {
 	var c colour
 	switch {
 	case n.Attr("rgb") != "":

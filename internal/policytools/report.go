@@ -6,8 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/policy"
 )
 
@@ -47,7 +48,7 @@ type detail struct{ entity, match, suspects bool }
 
 func verify(p *policy.Policy, doc doctext.Document, show detail) report {
 	r := report{Action: p.OnViolation, Coverage: doc.Coverage()}
-	isHidden := func(start, end int) bool { return doctext.Overlaps(doc.Hidden, detect.Finding{Start: start, End: end}) }
+	isHidden := func(start, end int) bool { return span.Overlaps(doc.Hidden, detect.Finding{Start: start, End: end}) }
 	at := cursor{text: doc.Text}
 	for _, v := range p.Verify(doc.Text) {
 		shown := violation{

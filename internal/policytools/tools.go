@@ -5,9 +5,10 @@ import (
 	"context"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/policy"
 )
 
@@ -55,7 +56,7 @@ var ReadClean = job.Job[doctext.Request, cleanText]{
 		if err != nil {
 			return cleanText{}, err
 		}
-		text := doctext.Replace(doc.Text, doc.Find(env, detect.IdentifierKinds()), loaded(env).Replacement)
+		text := span.Replace(doc.Text, doc.Find(env, detect.IdentifierKinds()), loaded(env).Replacement)
 		return cleanText{text, doc.Coverage()}, nil
 	},
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 type verifyRequest struct {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/pdf/sight"
-	"github.com/lacuna-mcp/lacuna/internal/render"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // longestSide is the size of a picture, in pixels: enough to read 7-point type.
@@ -112,7 +112,7 @@ func (d *Drawer) Draw(index int) (*Picture, error) {
 
 // unreadAreas returns what is marked for redaction, and the annotations for which
 // the renderer may make up an appearance whose text was never placed.
-func unreadAreas(page pdf.Page, remakesFields bool) (areas []geom.Rect) {
+func unreadAreas(page cos.Page, remakesFields bool) (areas []geom.Rect) {
 	for _, annotation := range page.Key("Annots").List() {
 		drawn := annotation.Key("AP").Has("N")
 		valued := annotation.Has("V") || annotation.Key("Parent").Has("V") || annotation.Has("Opt") || annotation.Key("Parent").Has("Opt")

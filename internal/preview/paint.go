@@ -6,7 +6,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/lacuna-mcp/lacuna/internal/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 )
 
 // overhang is how far ink may reach past a word's box, as a fraction of its height.

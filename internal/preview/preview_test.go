@@ -12,12 +12,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/ocr"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/preview"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 func call(t *testing.T, file *pdftest.File, args mcptest.Args) mcptest.Result {

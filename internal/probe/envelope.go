@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/version"
 )
 
@@ -121,7 +121,7 @@ func classify(err error) *Error {
 	if classified, ok := errors.AsType[*Error](err); ok {
 		return classified
 	}
-	limit, limited := errors.AsType[*ooxml.LimitError](err)
+	limit, limited := errors.AsType[*guard.LimitError](err)
 	switch message := err.Error(); {
 	case errors.Is(err, driver.ErrIO):
 		return &Error{Code: "SOURCE_IO", ExitCode: 2, Message: message}

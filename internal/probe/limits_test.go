@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 type refusal struct {

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // longestText is the most characters of one string that a result carries.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 )
 
 func pdfWith(pages int, catalog, pageEntries string) *pdftest.File {

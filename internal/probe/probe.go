@@ -17,14 +17,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/format"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/iwork"
 	"github.com/lacuna-mcp/lacuna/internal/probe/legacy"
 	"github.com/lacuna-mcp/lacuna/internal/probe/ooxmlprobe"
 	"github.com/lacuna-mcp/lacuna/internal/probe/pdfprobe"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // probeFile answers a request for one file. Whatever goes wrong is in the envelope.
@@ -40,7 +41,7 @@ func probeFile(ctx context.Context, env *job.Env, path string, o Options) Envelo
 	}
 	var report Envelope
 	parseErr := func() (panicked error) {
-		defer job.Recover(&panicked)
+		defer parallel.Recover(&panicked)
 		report, err = inspect(ctx, file, input, o)
 		return nil
 	}()
@@ -99,21 +100,18 @@ func inspect(ctx context.Context, file io.ReaderAt, input InputInfo, o Options) 
 
 // open lets the content choose the driver.
 func (r *run) open() (err error) {
-	if r.File, err = format.Identify(r.Source, r.Size(), r.Limits()); err != nil {
+	if r.File, err = container.Identify(r.Source, r.Size(), r.Limits()); err != nil {
 		return err
 	}
-	if r.Package != nil {
-		r.Track(r.Package)
-	}
 	switch r.Kind {
-	case format.PDF:
+	case container.PDF:
 		r.state, err = pdfprobe.Open(r.Input)
-	case format.Word, format.Excel, format.PowerPoint:
+	case container.Word, container.Excel, container.PowerPoint:
 		r.state, err = ooxmlprobe.Open(r.Input)
-	case format.Legacy, format.Encrypted:
+	case container.Legacy, container.Encrypted:
 		r.Profile = cmp.Or(r.Profile, legacy.EncryptedProfile)
 		r.state, err = legacy.Open(r.Input)
-	case format.IWork:
+	case container.IWork:
 		r.state, r.Profile, err = iwork.Open(r.Input)
 	default:
 		return r.unidentified()

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // samples has a file for each way of reading.

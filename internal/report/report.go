@@ -14,10 +14,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lacuna-mcp/lacuna/internal/files"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/job"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/version"
 )
 

@@ -11,12 +11,12 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/job"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/mcptools/mcptest"
-	"github.com/lacuna-mcp/lacuna/internal/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/report"
-	"github.com/lacuna-mcp/lacuna/internal/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 func read(t *testing.T, path string) string {

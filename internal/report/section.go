@@ -10,12 +10,12 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/geom"
-	"github.com/lacuna-mcp/lacuna/internal/job"
 	"github.com/lacuna-mcp/lacuna/internal/preview"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Section is what a report says of one file. Nothing in it is unmasked.
@@ -168,5 +168,5 @@ func titleOf(env *job.Env, f *document.File, survey *diagnose.Survey, checked do
 	}
 	findings := env.Detector(kinds).FindAll(append(texts, title))[len(texts)]
 	findings = diagnose.Merge(append(findings, detect.NewTerms(detect.Hidden, hidden).Detect(title)...))
-	return fmt.Sprintf("%.200s", doctext.Replace(title, findings, func(f detect.Finding, value string) string { return detect.Preview(f.Kind, value) }))
+	return fmt.Sprintf("%.200s", span.Replace(title, findings, func(f detect.Finding, value string) string { return detect.Preview(f.Kind, value) }))
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/tether"
+	"github.com/lacuna-mcp/lacuna/internal/system/tether"
 )
 
 const (

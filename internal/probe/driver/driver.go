@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/format"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
 
@@ -57,7 +57,7 @@ func (p Path) Walking() Path {
 // Input is an identified file, for a driver to open.
 type Input struct {
 	*Source
-	format.File
+	container.File
 	Extension string // lower case, without the dot
 	Password  string
 }

@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 )
 
 // Budget bounds the work of one probe.
@@ -47,7 +47,7 @@ type Source struct {
 	deadline time.Time
 	cost     Cost
 	blocks   map[int64][]byte
-	archives []*ooxml.Package
+	archives []*guard.Budget
 	err      error
 }
 
@@ -63,7 +63,7 @@ func (s *Source) Size() int64 { return s.size }
 func (s *Source) Cost() Cost {
 	cost := s.cost
 	for _, archive := range s.archives {
-		cost.Expanded += archive.Expanded()
+		cost.Expanded += archive.Spent()
 	}
 	return cost
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/klauspost/compress/snappy"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -132,7 +133,7 @@ func (f *file) addObjects(data []byte) error {
 }
 
 func isDamage(err error) bool {
-	return errors.Is(err, errDamaged) || errors.Is(err, ooxml.ErrMalformed)
+	return errors.Is(err, errDamaged) || errors.Is(err, guard.ErrDamaged)
 }
 
 // loadAll decodes every archive. It returns errBroken if some are damaged.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -150,7 +150,6 @@ func (f *file) openNested(part *ooxml.Part) (*ooxml.Package, error) {
 	}
 	index, err := ooxml.Open(content, part.Size(), f.Limits())
 	if err == nil {
-		f.Track(index)
 	}
 	return index, err
 }

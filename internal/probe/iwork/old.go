@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -43,7 +43,7 @@ func (f *file) oldDocument(facts *driver.Facts) error {
 		return err
 	}
 	const source = "XML index"
-	err = within(index, "metadata", func(s *ooxml.Scanner) {
+	err = within(index, "metadata", func(s *xmlscan.Scanner) {
 		if t := map[string]*target.Target{"title": target.Title, "authors": target.Author}[s.Ancestor(1)]; t != nil {
 			facts.Text(t, s.Attr("string"), source)
 		}
@@ -58,7 +58,7 @@ func (f *file) oldDocument(facts *driver.Facts) error {
 		return err
 	}
 	var sheets []string
-	err = within(index, "workspace-array", func(s *ooxml.Scanner) {
+	err = within(index, "workspace-array", func(s *xmlscan.Scanner) {
 		if s.Local == "workspace" {
 			sheets = append(sheets, s.Attr("workspace-name"))
 		}
@@ -72,16 +72,16 @@ func (f *file) oldDocument(facts *driver.Facts) error {
 
 // within visits the start tags inside the first element with that local name.
 // Most of an index is styles, which a search skips far faster than a scan.
-func within(index, local string, visit func(*ooxml.Scanner)) error {
+func within(index, local string, visit func(*xmlscan.Scanner)) error {
 	for from := 0; ; {
 		at := strings.Index(index[from:], ":"+local)
 		if at < 0 {
 			return nil
 		}
 		tag := strings.LastIndexByte(index[from:from+at], '<')
-		if s := ooxml.NewScanner(index[from+max(tag, 0):]); tag >= 0 && s.Next() && s.Opens(local) {
+		if s := xmlscan.NewScanner(index[from+max(tag, 0):]); tag >= 0 && s.Next() && s.Opens(local) {
 			for s.Next() && s.Depth() > 0 {
-				if s.Kind == ooxml.StartTag {
+				if s.Kind == xmlscan.StartTag {
 					visit(s)
 				}
 			}

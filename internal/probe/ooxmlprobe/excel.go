@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -77,7 +79,7 @@ func (b *workbook) addSheet(name string, hidden bool) {
 	}
 }
 
-func (b *workbook) addElement(s *ooxml.Scanner) {
+func (b *workbook) addElement(s *xmlscan.Scanner) {
 	switch {
 	case s.Depth() != 3:
 	case s.Local == "sheet":
@@ -119,7 +121,7 @@ func eachRecord(part *ooxml.Part, visit func(kind uint64, body []byte)) error {
 		kind, n := binary.Uvarint(data)
 		size, m := binary.Uvarint(data[max(n, 0):])
 		if n <= 0 || m <= 0 || size > uint64(len(data)-n-m) {
-			return fmt.Errorf("%w: a workbook record is cut short", ooxml.ErrMalformed)
+			return fmt.Errorf("%w: a workbook record is cut short", guard.ErrDamaged)
 		}
 		data = data[n+m:]
 		visit(kind, data[:size])
@@ -140,7 +142,7 @@ func (f *file) sharedStrings(facts *driver.Facts) error {
 			}
 		})
 	default:
-		err = f.EachElement(part, func(s *ooxml.Scanner) {
+		err = f.EachElement(part, func(s *xmlscan.Scanner) {
 			if s.Local == "si" {
 				count++
 			}

@@ -4,7 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -53,7 +54,7 @@ func (f *file) powerPointInventory(facts *driver.Facts) error {
 func (f *file) presentation(facts *driver.Facts) error {
 	const source, emuPerPoint = "presentation part", 12700
 	var slides []string
-	err := f.EachElement(f.Main.Part, func(s *ooxml.Scanner) {
+	err := f.EachElement(f.Main.Part, func(s *xmlscan.Scanner) {
 		switch {
 		case s.Local == "sldId" && s.Depth() == 3: // sections list the slides again, deeper down
 			slides = append(slides, s.AttrIn(ooxml.Relationships, "id"))

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -62,7 +62,7 @@ func (p propertyPart) read(f *file, facts *driver.Facts) error {
 		return err
 	}
 	source := strings.ReplaceAll(p.relationship, "-", " ")
-	return f.EachElement(part, func(s *ooxml.Scanner) {
+	return f.EachElement(part, func(s *xmlscan.Scanner) {
 		i := slices.IndexFunc(p.properties, func(p property) bool { return p.element == s.Local })
 		if i < 0 || s.Depth() != 2 {
 			return

@@ -3,7 +3,8 @@ package ooxmlprobe
 import (
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -38,7 +39,7 @@ func (f *file) wordInventory(facts *driver.Facts) error {
 
 func (f *file) wordTables(facts *driver.Facts) error {
 	tables := 0
-	err := f.EachElement(f.Main.Part, func(s *ooxml.Scanner) {
+	err := f.EachElement(f.Main.Part, func(s *xmlscan.Scanner) {
 		if s.Local == "Fallback" { // repeats the content of its Choice
 			s.Skip()
 		} else if s.Local == "tbl" && s.Space == ooxml.Word {

@@ -3,7 +3,7 @@ package pdfprobe
 import (
 	"bytes"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -53,13 +53,13 @@ func (f *file) activeContent(facts *driver.Facts) error {
 }
 
 // visit looks at an object and the direct objects inside it.
-func (s *survey) visit(v pdf.Value) {
+func (s *survey) visit(v cos.Value) {
 	for _, item := range v.Items() {
 		if item.Number() == 0 {
 			s.visit(item)
 		}
 	}
-	if v.Kind() != pdf.KindDict && v.Kind() != pdf.KindStream {
+	if v.Kind() != cos.KindDict && v.Kind() != cos.KindStream {
 		return
 	}
 	for key, entry := range v.Entries() {
@@ -70,7 +70,7 @@ func (s *survey) visit(v pdf.Value) {
 	}
 }
 
-func (s *survey) note(dict pdf.Value, key string, entry pdf.Value) {
+func (s *survey) note(dict cos.Value, key string, entry cos.Value) {
 	switch key {
 	case "S": // the type of an action (ISO 32000-2, 12.6.4)
 		switch entry.Name() {
@@ -91,13 +91,13 @@ func (s *survey) note(dict pdf.Value, key string, entry pdf.Value) {
 			s.media = true
 		}
 	case "JS", "OnInstantiate": // the second is a 3D stream's script
-		s.javaScript = s.javaScript || entry.Kind() == pdf.KindString || entry.Kind() == pdf.KindStream
+		s.javaScript = s.javaScript || entry.Kind() == cos.KindString || entry.Kind() == cos.KindStream
 	case "FS":
 		s.external = s.external || entry.Name() == "URL"
 	case "F": // a stream whose data is in another file
-		s.external = s.external || dict.Kind() == pdf.KindStream && (entry.Kind() == pdf.KindString || entry.Kind() == pdf.KindDict)
+		s.external = s.external || dict.Kind() == cos.KindStream && (entry.Kind() == cos.KindString || entry.Kind() == cos.KindDict)
 	case "EF":
-		if entry.Kind() == pdf.KindDict && entry.Len() > 0 {
+		if entry.Kind() == cos.KindDict && entry.Len() > 0 {
 			s.attachments++
 		}
 	case "ByteRange":

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -37,11 +37,11 @@ func Format() driver.Format {
 type file struct {
 	driver.Input
 	version       string
-	linearization pdf.Value
+	linearization cos.Value
 	xrefType      string
 
-	doc           *pdf.Document // nil if the file is both damaged and locked
-	ranged        *pdf.Ranged   // nil after a full read
+	doc           *cos.Document // nil if the file is both damaged and locked
+	ranged        *cos.Ranged   // nil after a full read
 	locked        error
 	needsPassword bool
 	damaged       bool
@@ -50,8 +50,8 @@ type file struct {
 // Open reads a PDF's header and trailers.
 func Open(in driver.Input) (any, error) {
 	f := &file{Input: in, xrefType: "unknown"}
-	_, f.version, f.linearization = pdf.ReadHeader(in.Source)
-	ranged, err := pdf.OpenRanged(in.Source, in.Password)
+	_, f.version, f.linearization = cos.ReadHeader(in.Source)
+	ranged, err := cos.OpenRanged(in.Source, in.Password)
 	if err != nil {
 		return f, f.repair()
 	}
@@ -68,11 +68,11 @@ func (f *file) repair() error {
 		return fmt.Errorf("the PDF is damaged, and must be read whole: %w", err)
 	}
 	f.ranged, f.locked = nil, nil
-	f.doc, err = pdf.OpenBytes(data, "")
-	if f.needsPassword = errors.Is(err, pdf.ErrPasswordNeeded); f.needsPassword && f.Password != "" {
-		f.doc, err = pdf.OpenBytes(data, f.Password)
+	f.doc, err = cos.OpenBytes(data, "")
+	if f.needsPassword = errors.Is(err, cos.ErrPasswordNeeded); f.needsPassword && f.Password != "" {
+		f.doc, err = cos.OpenBytes(data, f.Password)
 	}
-	if f.needsPassword || errors.Is(err, pdf.ErrEncryption) {
+	if f.needsPassword || errors.Is(err, cos.ErrEncryption) {
 		f.locked, err = err, nil
 	}
 	return err
@@ -82,7 +82,7 @@ func (f *file) repair() error {
 func path(name string, read func(*file, *driver.Facts) error, targets ...*target.Target) driver.Path {
 	return driver.NewPath(name, func(f *file, facts *driver.Facts) error {
 		err := f.try(read, facts)
-		if f.ranged != nil && errors.Is(err, pdf.ErrNeedsRepair) {
+		if f.ranged != nil && errors.Is(err, cos.ErrNeedsRepair) {
 			if err = f.repair(); err == nil {
 				err = f.try(read, facts)
 			}
@@ -107,26 +107,26 @@ func (f *file) try(read func(*file, *driver.Facts) error, facts *driver.Facts) e
 }
 
 // catalog returns the root dictionary, or why it is out of reach.
-func (f *file) catalog() (pdf.Value, error) {
+func (f *file) catalog() (cos.Value, error) {
 	if f.doc == nil {
-		return pdf.Value{}, f.locked
+		return cos.Value{}, f.locked
 	}
-	if f.doc.Catalog().Kind() != pdf.KindDict {
-		return pdf.Value{}, pdf.ErrNeedsRepair
+	if f.doc.Catalog().Kind() != cos.KindDict {
+		return cos.Value{}, cos.ErrNeedsRepair
 	}
 	return f.doc.Catalog(), nil
 }
 
 // streamData is nil, without an error, for a stream that even a full read cannot decode.
-func (f *file) streamData(stream pdf.Value) ([]byte, error) {
-	if stream.Kind() != pdf.KindStream {
+func (f *file) streamData(stream cos.Value) ([]byte, error) {
+	if stream.Kind() != cos.KindStream {
 		return nil, nil
 	}
 	if f.ranged != nil {
 		return f.ranged.StreamData(stream)
 	}
 	data, err := stream.DataWithin(f.Source)
-	if errors.Is(err, pdf.ErrNeedsRepair) {
+	if errors.Is(err, cos.ErrNeedsRepair) {
 		return nil, nil
 	}
 	return data, err
@@ -135,7 +135,7 @@ func (f *file) streamData(stream pdf.Value) ([]byte, error) {
 func (f *file) trailer(facts *driver.Facts) error {
 	facts.Exact(target.Encrypted, f.locked != nil || f.doc.Cipher() != nil, "trailer")
 	facts.Exact(target.PDFLinearized, !f.linearization.IsNull(), "first object")
-	if !errors.Is(f.locked, pdf.ErrEncryption) {
+	if !errors.Is(f.locked, cos.ErrEncryption) {
 		facts.Exact(target.PasswordProtected, f.needsPassword, "trial of the empty password")
 	}
 	if f.locked == nil && facts.Wants(target.PDFVersion) {

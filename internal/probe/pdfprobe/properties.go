@@ -8,8 +8,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/lacuna-mcp/lacuna/internal/ooxml"
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -51,7 +52,7 @@ func (f *file) properties(facts *driver.Facts) error {
 		return err
 	}
 	metadata := catalog.Key("Metadata")
-	facts.Exact(target.PDFHasXMP, metadata.Kind() == pdf.KindStream, "catalog")
+	facts.Exact(target.PDFHasXMP, metadata.Kind() == cos.KindStream, "catalog")
 	if f.locked != nil {
 		facts.Unknown(f.locked.Error(), propertyTargets()...)
 		return nil
@@ -75,7 +76,7 @@ func (f *file) properties(facts *driver.Facts) error {
 	for _, p := range properties {
 		facts.Text(p.target, values[p.xmp], "XMP metadata")
 	}
-	if errors.Is(err, ooxml.ErrMalformed) {
+	if errors.Is(err, guard.ErrDamaged) {
 		return nil // viewers ignore bad XMP; what came before the fault stands
 	}
 	return err
@@ -86,14 +87,14 @@ func (f *file) properties(facts *driver.Facts) error {
 func readXMP(packet []byte) (map[string]string, error) {
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(packet))
 	values := map[string]string{}
-	s := ooxml.NewScanner(text)
+	s := xmlscan.NewScanner(text)
 	for s.Next() {
 		switch {
 		case s.Opens("Description") && s.Ancestor(1) == "RDF":
 			for _, attr := range s.Attrs {
 				values[s.SpaceOf(attr)+attr.Local] = attr.Value()
 			}
-		case s.Kind == ooxml.StartTag && s.Ancestor(1) == "Description" && s.Ancestor(2) == "RDF":
+		case s.Kind == xmlscan.StartTag && s.Ancestor(1) == "Description" && s.Ancestor(2) == "RDF":
 			name := s.Space + s.Local
 			values[name] = xmpValue(s)
 		}
@@ -102,13 +103,13 @@ func readXMP(packet []byte) (map[string]string, error) {
 }
 
 // xmpValue reads a property: plain text, the default of its translations, or its items joined.
-func xmpValue(s *ooxml.Scanner) string {
+func xmpValue(s *xmlscan.Scanner) string {
 	var plain strings.Builder
 	var items []string
 	alternatives := false
 	for depth := s.Depth(); s.Next() && s.Depth() >= depth; {
 		switch {
-		case s.Kind == ooxml.CharData:
+		case s.Kind == xmlscan.CharData:
 			plain.WriteString(s.Text())
 		case s.Opens("Alt"):
 			alternatives = true

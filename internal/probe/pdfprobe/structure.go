@@ -3,7 +3,7 @@ package pdfprobe
 import (
 	"errors"
 
-	"github.com/lacuna-mcp/lacuna/internal/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 )
@@ -26,8 +26,8 @@ func (f *file) countPages(facts *driver.Facts) error {
 		return err
 	}
 	root := catalog.Key("Pages")
-	if root.Kind() != pdf.KindDict {
-		return pdf.ErrNeedsRepair
+	if root.Kind() != cos.KindDict {
+		return cos.ErrNeedsRepair
 	}
 	count := root.Key("Count").Int()
 	plausible := count >= root.Key("Kids").Len() && int64(count) < f.Size()
@@ -75,7 +75,7 @@ func (f *file) annotations(facts *driver.Facts) error {
 func (f *file) formFields(facts *driver.Facts) error {
 	catalog, err := f.catalog()
 	count, seen := 0, map[int]bool{}
-	kids := func(list pdf.Value) []pdf.Value {
+	kids := func(list cos.Value) []cos.Value {
 		if list.Number() != 0 && seen[list.Number()] {
 			return nil
 		}
@@ -84,7 +84,7 @@ func (f *file) formFields(facts *driver.Facts) error {
 	}
 	for queue := kids(catalog.Key("AcroForm").Key("Fields")); len(queue) > 0; queue = queue[1:] {
 		field := queue[0]
-		if field.Kind() != pdf.KindDict || field.Number() != 0 && seen[field.Number()] {
+		if field.Kind() != cos.KindDict || field.Number() != 0 && seen[field.Number()] {
 			continue
 		}
 		seen[field.Number()] = true

@@ -1,0 +1,92 @@
+package seal_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
+	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// install is one machine's Lacuna.
+type install struct {
+	*testing.T
+	env      *job.Env
+	password string
+}
+
+func newInstall(t *testing.T) install {
+	config := settings.Default()
+	config.StateDir = filepath.Join(t.TempDir(), "state")
+	return install{T: t, env: job.CommandEnv(config, nil)}
+}
+
+func letter() []byte {
+	return pdftest.Lines("The code word is marmalade.", "The other one is porridge.")
+}
+
+func (i install) must(err error) {
+	i.Helper()
+	if err != nil {
+		i.Fatal(err)
+	}
+}
+
+func (i install) save(data []byte) diagnose.File {
+	path := filepath.Join(i.TempDir(), "in.pdf")
+	i.must(os.WriteFile(path, data, 0o600))
+	return diagnose.File{PDFPath: path, Password: i.password}
+}
+
+func (i install) read(path string) []byte {
+	data, err := os.ReadFile(path)
+	i.must(err)
+	return data
+}
+
+// redact removes texts, or with none repairs.
+func (i install) redact(source []byte, texts ...string) ([]byte, redact.Redacted) {
+	i.Helper()
+	in := redact.EntityRequest{Texts: texts}
+	in.File, in.OutputPath = i.save(source), filepath.Join(i.TempDir(), "out.pdf")
+	in.Kinds = []detect.Kind{}
+	out, err := redact.ByEntity.Run(i.Context(), i.env, in)
+	i.must(err)
+	return i.read(in.OutputPath), out
+}
+
+func (i install) verify(data []byte) seal.Result {
+	i.Helper()
+	result, err := seal.Verify.Run(i.Context(), i.env, seal.Request{File: i.save(data)})
+	i.must(err)
+	return result
+}
+
+func (i install) check(data []byte) diagnose.Checked {
+	i.Helper()
+	survey, err := diagnose.Surveyed(i.Context(), i.env, data, i.password, "", diagnose.Pictures)
+	i.must(err)
+	checked, err := survey.Check(i.Context(), i.env, nil)
+	i.must(err)
+	return checked
+}
+
+// run returns what a program prints, and fails if it complains.
+func (i install) run(program string, args ...string) []byte {
+	i.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		i.Skip(program + " is not installed")
+	}
+	out, err := exec.Command(program, args...).CombinedOutput()
+	if err != nil {
+		i.Fatalf("%s: %v\n%s", program, err, out)
+	}
+	return out
+}

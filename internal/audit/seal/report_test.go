@@ -1,0 +1,152 @@
+package seal_test
+
+import (
+	"bytes"
+	"compress/zlib"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
+	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/rewrite"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+)
+
+const secret = "SSN 536-90-4399"
+
+func (i install) attachments(file []byte) (names []string) {
+	doc, err := cos.OpenBytes(file, "")
+	i.must(err)
+	for n, item := range doc.Catalog().Key("Names").Key("EmbeddedFiles").Key("Names").Items() {
+		if n%2 == 1 {
+			names = append(names, item.Key("F").Text())
+		}
+	}
+	return names
+}
+
+func withAttachment(content, name, data string) []byte {
+	var f pdftest.File
+	f.Page(content, "", "")
+	spec := f.Add("<</Type/Filespec/F(" + name + ")/EF<</F " + f.Stream("/Type/EmbeddedFile", data) + ">>>>")
+	f.Catalog = "/Names<</EmbeddedFiles<</Kids[" + f.Add("<</Limits[("+name+")("+name+")]/Names[("+name+") "+spec+"]>>") + "]>>>>"
+	return f.Bytes()
+}
+
+func TestTheReportsOwnWordsAndNumbersCanBeRedacted(t *testing.T) {
+	i := newInstall(t)
+	texts := []string{"version", "pass", "Lacuna", "audit", "json", "standard", "seal", "regions", "1"}
+	sealed, out := i.redact(pdftest.Lines(append(texts, "and the rest")...), texts...)
+	if checked := i.check(sealed); out.RegionCount != len(texts) || i.verify(sealed).Verdict != "verified" || !checked.Clean || checked.Coverage.AttachmentsScanned {
+		t.Errorf("%s%s", out.Text(), checked.Text())
+	}
+}
+
+func TestRedactingAgainReplacesReportAndSeal(t *testing.T) {
+	i := newInstall(t)
+	once, _ := i.redact(letter(), "marmalade")
+	twice, out := i.redact(once, "porridge", "other")
+	if len(out.Audit.Removed) > 0 || slices.Contains(out.Audit.Warnings, audit.WarningAttachment) || out.RedactedCount != 2 {
+		t.Errorf("the old report counts as content: %s", out.Text())
+	}
+	if got := i.verify(twice); got.Verdict != "verified" || *got.RegionCount != 2 || len(i.attachments(twice)) != 1 || bytes.Count(twice, []byte(audit.SealPrefix)) != 1 {
+		t.Errorf("%s with %q", got.Text(), i.attachments(twice))
+	}
+}
+
+func TestARepairKeepsOtherAttachments(t *testing.T) {
+	i := newInstall(t)
+	covered := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f"
+	for _, name := range []string{"a.txt", "notes.txt", audit.AttachmentName} {
+		sealed, _ := i.redact(withAttachment(covered, name, "minutes"))
+		if names := i.attachments(sealed); len(names) != 2 || !slices.Contains(names, name) || i.verify(sealed).Verdict != "verified" {
+			t.Errorf("beside %s: %q", name, names)
+		}
+	}
+}
+
+func TestTheReportIsTrueOfTheFinalFile(t *testing.T) {
+	i := newInstall(t)
+	const unreadable = "\x00\x01\x02\x03"
+	dropped, out := i.redact(withAttachment(pdftest.Text(72, 700, "marmalade jar"), "a.bin", unreadable), "marmalade")
+	if got := i.verify(dropped); got.Verdict != "verified" || !slices.Equal(got.Warnings, out.Audit.Warnings) || !slices.Contains(got.Warnings, audit.WarningAttachment) {
+		t.Errorf("once what could not be read has gone: %s", got.Text())
+	}
+	kept, out := i.redact(withAttachment(pdftest.Text(72, 700, secret)+" 70 695 120 18 re f", "a.bin", unreadable))
+	if got := i.verify(kept); got.Verdict != "incomplete" || *got.AllPassed || *out.Verdict != audit.Incomplete {
+		t.Errorf("while it stays: %s", got.Text())
+	}
+}
+
+func deflated(data []byte) []byte {
+	var out bytes.Buffer
+	w := zlib.NewWriter(&out)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return out.Bytes()
+}
+
+func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
+	i := newInstall(t)
+	sealed, _ := i.redact(letter(), "marmalade")
+	signer := seal.NewSigner(t.TempDir())
+	edited := func(edit func(*audit.Attachment)) []byte {
+		doc, err := cos.OpenBytes(sealed, "")
+		i.must(err)
+		edit(audit.FindAttachment(doc))
+		return rewrite.Bytes(doc)
+	}
+	replacing := func(old, text string) func(*audit.Attachment) {
+		return func(a *audit.Attachment) { a.Stream.SetData(bytes.Replace(a.Data, []byte(old), []byte(text), 1)) }
+	}
+	naming := func(name string) func(*audit.Attachment) {
+		return replacing(`"standard","licensedTo":null`, `"licensed","licensedTo":"`+name+`"`)
+	}
+	for name, c := range map[string]struct {
+		edit func(*audit.Attachment)
+		want finding.Outcome
+	}{
+		"untouched":         {func(*audit.Attachment) {}, finding.Clean},
+		"a licensee":        {naming("Example Ltd"), finding.Clean},
+		"secret licensee":   {naming(secret), finding.Leak},
+		"repeated key":      {replacing(`"via"`, `"via":"`+secret+`","via"`), finding.Leak},
+		"unknown key":       {replacing(`"via"`, `"note":"some words","via"`), finding.Review},
+		"description":       {func(a *audit.Attachment) { a.Spec.Set("Desc", secret) }, finding.Leak},
+		"file name":         {func(a *audit.Attachment) { a.Spec.Set("UF", secret) }, finding.Leak},
+		"second file":       {func(a *audit.Attachment) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, finding.Leak},
+		"stream dictionary": {func(a *audit.Attachment) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, finding.Leak},
+		"stream type":       {func(a *audit.Attachment) { a.Stream.Set("Type", cos.Name("SomeWords")) }, finding.Review},
+		"after the data": {func(a *audit.Attachment) {
+			a.Stream.SetData(append(deflated(a.Data), secret...))
+			a.Stream.Set("Filter", cos.Name("FlateDecode"))
+		}, finding.Review},
+	} {
+		if got := i.check(signer.Append(edited(c.edit), false)); got.Outcome != c.want {
+			t.Errorf("%s: want %s, got %s", name, c.want, got.Text())
+		}
+	}
+	if got := i.check(edited(naming("any words at all"))); got.Clean {
+		t.Error("a licensee that no seal covers is clean")
+	}
+}
+
+func TestTheCheckPassesOnlyASealThatHoldsNothingElse(t *testing.T) {
+	i := newInstall(t)
+	sealed, _ := i.redact(letter(), "marmalade")
+	line := string(sealed[audit.LastSeal(sealed).Start:])
+	for name, tail := range map[string]string{
+		"after the signature": strings.TrimSuffix(line, "\n") + " " + secret + "\n",
+		"before the key":      strings.Replace(line, " 1 ", " 1 "+secret+" ", 1),
+		"as the signature":    line[:len(line)-89] + "+SSN/536904399/" + strings.Repeat("A", 71) + "==\n",
+		"a line after":        line + "% " + secret + "\n",
+		"a line before":       audit.SealPrefix + "1 " + secret + "\n" + line,
+		"another version":     audit.SealPrefix + "2 " + secret + "\n",
+	} {
+		if got := i.check(append(unsealed(sealed), tail...)); got.Outcome != finding.Leak {
+			t.Errorf("%s: %s", name, got.Text())
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package xmlscan
+
+import (
+	"iter"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+)
+
+// MaxNodes is the largest number of nodes that Parse holds at once.
+const MaxNodes = 2_000_000
+
+// Node is an element, character data, a comment or an instruction. The methods
+// of a nil Node find nothing, so lookups chain.
+type Node struct {
+	Kind         TokenKind // StartTag for an element
+	Space, Local string
+	Attrs        []Attr
+	Text         string // of anything but an element
+	Start, End   int    // the node's bytes in the source, tags included
+
+	Parent, First, Next *Node
+}
+
+// Parse returns a document node that holds the nodes of src. If take is not nil,
+// it is offered each element as that closes. An element that it accepts is left out
+// of the tree and its memory is reused, so that a part of any length can be streamed.
+func Parse(src string, take func(*Node) bool) (*Node, error) {
+	type level struct {
+		node, last, before *Node // before is the node's previous sibling
+		nodes, attrs       int   // in use before the node
+	}
+	var store nodeStore
+	open := []level{{node: &Node{Kind: StartTag, End: len(src)}}}
+	s := NewScanner(src)
+	for s.Next() {
+		top := &open[len(open)-1]
+		if s.Kind == EndTag {
+			top.node.End = s.End
+			if take != nil && take(top.node) {
+				top.node.Parent.link(top.before, nil)
+				open[len(open)-2].last = top.before
+				store.used, store.attrs = top.nodes, store.attrs[:top.attrs]
+			}
+			open = open[:len(open)-1]
+			continue
+		}
+		if store.used == MaxNodes {
+			return nil, &guard.LimitError{What: "XML nodes in one part", Limit: MaxNodes}
+		}
+		entered := level{before: top.last, nodes: store.used, attrs: len(store.attrs)}
+		entered.node = store.add(s, top.node)
+		top.node.link(top.last, entered.node)
+		top.last = entered.node
+		if s.Kind == StartTag {
+			open = append(open, entered)
+		}
+	}
+	return open[0].node, s.Err()
+}
+
+func (n *Node) link(after, child *Node) {
+	if after == nil {
+		n.First = child
+	} else {
+		after.Next = child
+	}
+}
+
+// nodeStore hands out nodes from blocks, which keeps their addresses stable.
+type nodeStore struct {
+	blocks []*[nodesPerBlock]Node
+	used   int
+	attrs  []Attr
+}
+
+const nodesPerBlock = 32
+
+func (st *nodeStore) add(s *Scanner, parent *Node) *Node {
+	if st.used == len(st.blocks)*nodesPerBlock {
+		st.blocks = append(st.blocks, new([nodesPerBlock]Node))
+	}
+	n := &st.blocks[st.used/nodesPerBlock][st.used%nodesPerBlock]
+	st.used++
+	*n = Node{Kind: s.Kind, Start: s.Start, End: s.End, Parent: parent}
+	if s.Kind != StartTag {
+		n.Text = s.Text()
+		return n
+	}
+	from := len(st.attrs)
+	st.attrs = append(st.attrs, s.Attrs...)
+	n.Space, n.Local, n.Attrs = s.Space, s.Local, st.attrs[from:]
+	return n
+}
+
+// Is reports whether n is an element with that local name.
+func (n *Node) Is(local string) bool { return n != nil && n.Local == local }
+
+// Attr returns the value of the first attribute with that local name, whatever its prefix, or "".
+func (n *Node) Attr(local string) string {
+	if n == nil {
+		return ""
+	}
+	return attrValue(n.Attrs, local)
+}
+
+// Child follows a path of local names, taking the first match at each step.
+func (n *Node) Child(path ...string) *Node {
+	for _, local := range path {
+		if n == nil {
+			return nil
+		}
+		n = n.First
+		for n != nil && n.Local != local {
+			n = n.Next
+		}
+	}
+	return n
+}
+
+// Elements yields the child elements.
+func (n *Node) Elements() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n == nil {
+			return
+		}
+		for c := n.First; c != nil; c = c.Next {
+			if c.Kind == StartTag && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// FirstElement returns the first child element: of a document node, the root.
+func (n *Node) FirstElement() *Node {
+	for c := range n.Elements() {
+		return c
+	}
+	return nil
+}
+
+// All yields the descendant elements with that local name, or with "" every one, in document order.
+func (n *Node) All(local string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.visit(local, yield) }
+}
+
+func (n *Node) visit(local string, yield func(*Node) bool) bool {
+	for c := range n.Elements() {
+		if (local == "" || c.Local == local) && !yield(c) || !c.visit(local, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Find returns the first descendant with that local name.
+func (n *Node) Find(local string) *Node {
+	for c := range n.All(local) {
+		return c
+	}
+	return nil
+}
+
+// Content returns the character data directly inside n.
+func (n *Node) Content() string {
+	if n == nil || n.First == nil {
+		return ""
+	}
+	if n.First.Next == nil && n.First.Kind == CharData {
+		return n.First.Text
+	}
+	var text []byte
+	for c := n.First; c != nil; c = c.Next {
+		if c.Kind == CharData {
+			text = append(text, c.Text...)
+		}
+	}
+	return string(text)
+}

@@ -1,0 +1,37 @@
+package container
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
+)
+
+func TestIdentify(t *testing.T) {
+	retyped := func(contentType string) []byte {
+		f := officetest.Docx("").Put("_rels/.rels", "")
+		return f.Add("", "officeDocument", "any/name.xml", contentType, "<a/>").Bytes()
+	}
+	for _, c := range []struct {
+		data    []byte
+		kind    Kind
+		profile string
+	}{
+		{nil, Other, ""},
+		{[]byte("From a mail gateway\n%PDF-1.4"), PDF, "pdf"},
+		{officetest.Docx("%PDF-").Bytes(), Word, "docx"},
+		{officetest.Xlsx("").Bytes(), Excel, "xlsx"},
+		{officetest.Pptx().Bytes(), PowerPoint, "pptx"},
+		{retyped("application/vnd.ms-word.template.macroEnabledTemplate.main+xml"), Word, "dotm"},
+		{retyped("application/vnd.ms-excel.sheet.binary.macroEnabled.main"), Excel, "xlsb"},
+		{retyped("presentationml.slideshow.main"), PowerPoint, "ppsx"},
+		{retyped("application/vnd.ms-visio.drawing.main+xml"), Other, ""},
+	} {
+		got, err := Identify(bytes.NewReader(c.data), int64(len(c.data)), unzip.Limits{Entries: 100, Budget: guard.NewBudget(1 << 20)})
+		if err != nil || got.Kind != c.kind || got.Profile != c.profile {
+			t.Errorf("want %s %q, got %s %q, %v", c.kind, c.profile, got.Kind, got.Profile, err)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package cos
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+)
+
+// Name marks a Go string as a PDF name where an edit takes any value.
+type Name string
+
+// Dict is a dictionary for an edit.
+type Dict map[string]any
+
+// toObject converts what edits accept: nil, Value (a reference if it is
+// indirect), Name, string (a text string), []byte (a byte string), bool, int,
+// float64, geom.Rect, geom.Matrix, Dict, and slices of any, Value, int and float64.
+func toObject(x any) types.Object {
+	switch x := x.(type) {
+	case nil:
+		return nil
+	case Value:
+		if x.number != 0 {
+			return reference(x.number)
+		}
+		return x.obj
+	case Name:
+		return types.Name(x)
+	case string:
+		return encodeText(x)
+	case []byte:
+		return byteString(x)
+	case bool:
+		return types.Boolean(x)
+	case int:
+		return types.Integer(x)
+	case float64:
+		return types.Float(x)
+	case geom.Rect:
+		return toArray([]float64{x.X0, x.Y0, x.X1, x.Y1})
+	case geom.Matrix:
+		return toArray(x[:])
+	case []any:
+		return toArray(x)
+	case []Value:
+		return toArray(x)
+	case []int:
+		return toArray(x)
+	case []float64:
+		return toArray(x)
+	case Dict:
+		dict := make(types.Dict, len(x))
+		for key, entry := range x {
+			dict[key] = toObject(entry)
+		}
+		return dict
+	}
+	panic(fmt.Sprintf("pdf: %T is not a PDF object", x))
+}
+
+func toArray[T any](items []T) types.Array {
+	array := make(types.Array, len(items))
+	for i, item := range items {
+		array[i] = toObject(item)
+	}
+	return array
+}
+
+func reference(number int) types.IndirectRef {
+	return types.IndirectRef{ObjectNumber: types.Integer(number)}
+}
+
+func encodeText(text string) byteString {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || 0x18 <= r && r < ' ' }) {
+		return byteString(text)
+	}
+	encoded, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
+	return byteString(encoded)
+}
+
+// New returns a direct object; toObject lists the types that x may have.
+func (d *Document) New(x any) Value { return d.value(toObject(x)) }
+
+// Add stores x as a new indirect object. Like every edit, it must not run at
+// the same time as other use of the document.
+func (d *Document) Add(x any) Value { return d.add(d.New(x).obj) }
+
+func (d *Document) add(obj types.Object) Value {
+	d.table = append(d.table, slot{obj: obj})
+	return Value{d, obj, len(d.table) - 1}
+}
+
+// NewStream adds a stream. The data is taken as encoded with dict's /Filter,
+// if it has one. A stream without a filter is compressed when it is written.
+func (d *Document) NewStream(dict Dict, data []byte) Value {
+	return d.add(&stream{Dict: toObject(dict).(types.Dict), raw: data})
+}
+
+// Remove deletes an indirect object, so that every reference to it is null.
+func (d *Document) Remove(v Value) { d.slot(v.number).obj = nil }
+
+// Set stores an entry in a dictionary or stream, and does nothing to other kinds.
+func (v Value) Set(key string, x any) {
+	if dict := v.dict(); dict != nil {
+		v.noteEdit()
+		dict[key] = toObject(x)
+	}
+}
+
+// Delete removes entries from a dictionary or stream.
+func (v Value) Delete(keys ...string) {
+	v.noteEdit()
+	for _, key := range keys {
+		delete(v.dict(), key)
+	}
+}
+
+// SetIndex replaces an item of an array.
+func (v Value) SetIndex(i int, x any) {
+	if array, ok := v.obj.(types.Array); ok && 0 <= i && i < len(array) {
+		v.noteEdit()
+		array[i] = toObject(x)
+	}
+}
+
+// SetData replaces a stream's content with unencoded data. To store encoded
+// data, set /Filter afterwards.
+func (v Value) SetData(data []byte) {
+	if s, ok := v.obj.(*stream); ok {
+		s.raw = data
+		s.verdict.Store(nil)
+		v.Delete("Filter", "DecodeParms", "DL", "Length")
+	}
+}
+
+// Clone copies a dictionary, array or stream one level deep. The copy of a
+// stream is a new indirect object; other copies are direct.
+func (v Value) Clone() Value {
+	switch o := v.obj.(type) {
+	case *stream:
+		return v.doc.add(&stream{Dict: maps.Clone(o.Dict), raw: o.raw})
+	case types.Dict:
+		return Value{doc: v.doc, obj: maps.Clone(o)}
+	case types.Array:
+		return Value{doc: v.doc, obj: slices.Clone(o)}
+	}
+	return Value{doc: v.doc, obj: v.obj}
+}
+
+// Direct returns v without its object number, so that an edit stores the
+// object itself instead of a reference. A stream must stay indirect.
+func (v Value) Direct() Value { return Value{doc: v.doc, obj: v.obj} }

@@ -1,0 +1,262 @@
+package cos
+
+import "bytes"
+
+// TokenKind is the type of a Token.
+type TokenKind uint8
+
+// The kinds of token. Braces, stray delimiters, true, false and null are keywords.
+const (
+	TokenEOF TokenKind = iota
+	TokenNumber
+	TokenName
+	TokenString
+	TokenHexString
+	TokenKeyword
+	TokenArrayOpen
+	TokenArrayClose
+	TokenDictOpen
+	TokenDictClose
+)
+
+// Token is a piece of PDF syntax: Data[Start:End] of its Lexer, delimiters included.
+type Token struct {
+	Kind       TokenKind
+	Start, End int
+	Number     float64
+}
+
+// Lexer splits content streams, CMaps and object syntax into tokens without
+// allocating. It never fails: an unfinished token ends with the data.
+type Lexer struct {
+	Data []byte
+	Pos  int
+	// OnComment, if set, is told the range of each comment that is skipped.
+	OnComment func(start, end int)
+}
+
+const (
+	regular = iota
+	space
+	delimiter
+)
+
+var byteClass = [256]uint8{
+	0: space, '\t': space, '\n': space, '\f': space, '\r': space, ' ': space,
+	'(': delimiter, ')': delimiter, '<': delimiter, '>': delimiter, '[': delimiter,
+	']': delimiter, '{': delimiter, '}': delimiter, '/': delimiter, '%': delimiter,
+}
+
+// IsSpace reports whether c is PDF white space.
+func IsSpace(c byte) bool { return byteClass[c] == space }
+
+// Next returns the next token, skipping white space and comments.
+func (l *Lexer) Next() Token {
+	data, i := l.Data, l.Pos
+	for i < len(data) && (byteClass[data[i]] == space || data[i] == '%') {
+		if i++; data[i-1] == '%' {
+			i = l.skipComment(i - 1)
+		}
+	}
+	if i >= len(data) {
+		l.Pos = len(data)
+		return Token{Start: len(data), End: len(data)}
+	}
+	t := Token{Kind: TokenKeyword, Start: i, End: i + 1}
+	switch c := data[i]; c {
+	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+', '.':
+		t.Kind = TokenNumber
+		t.Number, t.End = scanNumber(data, i)
+	case '(':
+		t.Kind, t.End = TokenString, endOfString(data, i)
+	case '/':
+		t.Kind, t.End = TokenName, endOfWord(data, i+1)
+	case '[':
+		t.Kind = TokenArrayOpen
+	case ']':
+		t.Kind = TokenArrayClose
+	case '<', '>':
+		t.Kind, t.End = scanAngle(data, i)
+	default:
+		if byteClass[c] == regular {
+			t.End = endOfWord(data, i+1)
+		}
+	}
+	l.Pos = t.End
+	return t
+}
+
+func (l *Lexer) skipComment(start int) int {
+	end := len(l.Data)
+	if n := bytes.IndexAny(l.Data[start:], "\r\n"); n >= 0 {
+		end = start + n
+	}
+	if l.OnComment != nil {
+		l.OnComment(start, end)
+	}
+	return end
+}
+
+// Source returns a token's bytes as written.
+func (l *Lexer) Source(t Token) []byte { return l.Data[t.Start:t.End] }
+
+// Bytes returns the value of a string or name token. The result is part of
+// Data where no escape is in the way, and otherwise is appended to scratch[:0].
+func (l *Lexer) Bytes(t Token, scratch []byte) []byte {
+	if t.End <= t.Start {
+		return nil
+	}
+	body := l.Data[t.Start+1 : t.End]
+	switch t.Kind {
+	case TokenHexString:
+		return appendUnhexed(scratch[:0], body)
+	case TokenName:
+		if bytes.IndexByte(body, '#') >= 0 {
+			return appendName(scratch[:0], body)
+		}
+		return body
+	case TokenString:
+		if n := len(body); n > 0 && body[n-1] == ')' {
+			body = body[:n-1]
+		}
+		for _, c := range body {
+			if c == '\\' {
+				return appendUnescaped(scratch[:0], body)
+			}
+		}
+		return body
+	}
+	return nil
+}
+
+func endOfWord(data []byte, i int) int {
+	for i < len(data) && byteClass[data[i]] == regular {
+		i++
+	}
+	return i
+}
+
+func endOfString(data []byte, i int) int {
+	for depth := 0; i < len(data); i++ {
+		switch data[i] {
+		case '\\':
+			i++
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(data)
+}
+
+func scanAngle(data []byte, i int) (TokenKind, int) {
+	doubled := i+1 < len(data) && data[i+1] == data[i]
+	switch {
+	case data[i] == '<' && doubled:
+		return TokenDictOpen, i + 2
+	case doubled:
+		return TokenDictClose, i + 2
+	case data[i] == '>':
+		return TokenKeyword, i + 1
+	}
+	if n := bytes.IndexByte(data[i:], '>'); n >= 0 {
+		return TokenHexString, i + n + 1
+	}
+	return TokenHexString, len(data)
+}
+
+// scanNumber reads as viewers do: repeated signs count once, and whatever
+// follows a second point or an inner minus is dropped.
+func scanNumber(data []byte, i int) (float64, int) {
+	sign, digits, divisor := 1.0, 0.0, 1.0
+	for ; i < len(data) && (data[i] == '-' || data[i] == '+'); i++ {
+		if data[i] == '-' {
+			sign = -1
+		}
+	}
+	for ; i < len(data) && data[i]-'0' <= 9; i++ {
+		digits = min(digits*10+float64(data[i]-'0'), 1e30)
+	}
+	if i < len(data) && data[i] == '.' {
+		for i++; i < len(data) && data[i]-'0' <= 9; i++ {
+			if divisor < 1e15 {
+				digits, divisor = digits*10+float64(data[i]-'0'), divisor*10
+			}
+		}
+	}
+	for i < len(data) && (data[i]-'0' <= 9 || data[i] == '-' || data[i] == '.') {
+		i++
+	}
+	return sign * digits / divisor, i
+}
+
+func hexDigit(c byte) (byte, bool) {
+	if c-'0' <= 9 {
+		return c - '0', true
+	}
+	return c | 0x20 - 'a' + 10, c|0x20-'a' < 6
+}
+
+func appendUnhexed(out, body []byte) []byte {
+	high := true
+	for _, c := range body {
+		digit, ok := hexDigit(c)
+		if !ok {
+			continue
+		}
+		if high {
+			out = append(out, digit<<4)
+		} else {
+			out[len(out)-1] |= digit
+		}
+		high = !high
+	}
+	return out
+}
+
+func appendName(out, body []byte) []byte {
+	for i := 0; i < len(body); i++ {
+		c := body[i]
+		if c == '#' && i+2 < len(body) {
+			high, highOK := hexDigit(body[i+1])
+			if low, lowOK := hexDigit(body[i+2]); highOK && lowOK {
+				c, i = high<<4|low, i+2
+			}
+		}
+		out = append(out, c)
+	}
+	return out
+}
+
+// appendUnescaped decodes the inside of a literal string (ISO 32000-2, 7.3.4.2).
+// A bare carriage return is kept, as viewers keep it, since it may be a glyph code.
+func appendUnescaped(out, body []byte) []byte {
+	for i := 0; i < len(body); i++ {
+		c := body[i]
+		if c == '\\' && i+1 < len(body) {
+			i++
+			switch c = body[i]; {
+			case c-'0' < 8:
+				c -= '0'
+				for n := 1; n < 3 && i+1 < len(body) && body[i+1]-'0' < 8; n++ {
+					i++
+					c = c<<3 | (body[i] - '0')
+				}
+			case c == '\r' && i+1 < len(body) && body[i+1] == '\n':
+				i++
+				continue
+			case c == '\r' || c == '\n':
+				continue
+			default:
+				if n := bytes.IndexByte([]byte("nrtbf"), c); n >= 0 {
+					c = "\n\r\t\b\f"[n]
+				}
+			}
+		}
+		out = append(out, c)
+	}
+	return out
+}

@@ -1,0 +1,119 @@
+package cos
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+)
+
+var errTooDeep = fmt.Errorf("objects are nested deeper than the limit of %d", MaxDepth)
+
+// Parse reads the object that begins with token first. References in it
+// resolve in d, which may be nil.
+func (d *Document) Parse(l *Lexer, first Token) (Value, error) {
+	obj, err := (&parser{Lexer: l}).object(first, 0)
+	return d.value(obj), err
+}
+
+// InlineStream returns a stream that belongs to no object, such as an inline image.
+func (d *Document) InlineStream(dict Dict, data []byte) Value {
+	return Value{doc: d, obj: &stream{Dict: toObject(dict).(types.Dict), raw: data}}
+}
+
+// parser builds pdfcpu's objects from tokens. Content streams need one anyway,
+// and it reads object streams several times faster than model.ParseObject.
+type parser struct {
+	*Lexer
+	names map[string]types.Object // each name is allocated once, if not nil
+	items []types.Object          // a stack for unfinished arrays
+}
+
+func (p *parser) object(t Token, depth int) (types.Object, error) {
+	if depth > MaxDepth {
+		return nil, errTooDeep
+	}
+	switch t.Kind {
+	case TokenNumber:
+		return p.number(t), nil
+	case TokenName:
+		return p.name(t), nil
+	case TokenString, TokenHexString:
+		return byteString(p.Bytes(t, nil)), nil
+	case TokenArrayOpen:
+		return p.array(depth)
+	case TokenDictOpen:
+		return p.dict(depth)
+	}
+	if word := string(p.Source(t)); word == "true" || word == "false" {
+		return types.Boolean(word == "true"), nil
+	}
+	return nil, nil
+}
+
+func (p *parser) name(t Token) types.Object {
+	text := p.Bytes(t, nil)
+	name, known := p.names[string(text)]
+	if !known {
+		name = types.Name(text)
+		if p.names != nil {
+			p.names[string(text)] = name
+		}
+	}
+	return name
+}
+
+// number reads a number, or the reference that it begins.
+func (p *parser) number(t Token) types.Object {
+	if t.Number > 1<<53 || t.Number < -1<<53 || bytes.IndexByte(p.Source(t), '.') >= 0 {
+		return types.Float(t.Number)
+	}
+	if rest := p.Data[p.Pos:]; t.Number > 0 && bytes.IndexByte(rest[:min(len(rest), 24)], 'R') > 0 {
+		if p.Next().Kind == TokenNumber && string(p.Source(p.Next())) == "R" {
+			return reference(int(t.Number))
+		}
+		p.Pos = t.End
+	}
+	return types.Integer(t.Number)
+}
+
+// ends reports whether t cannot be inside an array or dictionary, and leaves it unread.
+func (p *parser) ends(t Token) bool {
+	if t.Kind == TokenEOF || t.Kind == TokenKeyword && string(p.Source(t)) == "endobj" {
+		p.Pos = t.Start
+		return true
+	}
+	return false
+}
+
+func (p *parser) array(depth int) (types.Object, error) {
+	base := len(p.items)
+	defer func() { p.items = p.items[:base] }()
+	for t := p.Next(); t.Kind != TokenArrayClose && !p.ends(t); t = p.Next() {
+		item, err := p.object(t, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		p.items = append(p.items, item)
+	}
+	return append(make(types.Array, 0, len(p.items)-base), p.items[base:]...), nil
+}
+
+func (p *parser) dict(depth int) (types.Object, error) {
+	dict := types.Dict{}
+	for t := p.Next(); t.Kind != TokenDictClose && !p.ends(t); t = p.Next() {
+		if t.Kind != TokenName {
+			continue
+		}
+		key := string(p.name(t).(types.Name))
+		if t = p.Next(); t.Kind == TokenDictClose || p.ends(t) {
+			break
+		}
+		entry, err := p.object(t, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		dict[key] = entry
+	}
+	return dict, nil
+}

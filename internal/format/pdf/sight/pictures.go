@@ -1,0 +1,100 @@
+package sight
+
+import (
+	"sync"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
+)
+
+// maxKeptBytes bounds the decoded images that are kept for other pages.
+const maxKeptBytes = 48 << 20
+
+// Pictures decodes the images of one document, keeping those used last. It is
+// safe for concurrent use.
+type Pictures struct {
+	// Codec decodes JBIG2 and JPX. Without it, those are reported as unread.
+	Codec raster.Codec
+
+	mu    sync.Mutex
+	kept  map[cos.Identity]func() (*picture, error)
+	queue []keptPicture
+	bytes int
+}
+
+type keptPicture struct {
+	id    cos.Identity
+	bytes int
+}
+
+type picture struct {
+	*raster.Image
+	looksLikeText, isFlat func() bool
+	// maskedText returns what the mask hides, or nil if that is nothing like text.
+	maskedText func() *raster.Image
+}
+
+// Image returns an image decoded.
+func (p *Pictures) Image(v cos.Value) (*raster.Image, error) {
+	found, err := p.decode(v)
+	if err != nil {
+		return nil, err
+	}
+	return found.Image, nil
+}
+
+func (p *Pictures) decode(v cos.Value) (*picture, error) {
+	id := v.Identity()
+	p.mu.Lock()
+	get, ok := p.kept[id]
+	if !ok {
+		get = sync.OnceValues(func() (*picture, error) {
+			image, err := raster.Decode(v, p.Codec)
+			if err != nil {
+				return nil, err
+			}
+			p.account(id, image.Bytes())
+			return newPicture(image), nil
+		})
+		if p.kept == nil {
+			p.kept = map[cos.Identity]func() (*picture, error){}
+		}
+		p.kept[id] = get
+	}
+	p.mu.Unlock()
+	return get()
+}
+
+func newPicture(image *raster.Image) *picture {
+	return &picture{
+		Image: image, looksLikeText: sync.OnceValue(image.LooksLikeText),
+		isFlat: sync.OnceValue(func() bool {
+			return min(image.Width, image.Height) > 2 && image.Patch(geom.UnitSquare().Quad()).Solid
+		}),
+		maskedText: sync.OnceValue(func() *raster.Image {
+			if hidden := image.Masked(); hidden != nil && hidden.LooksLikeText() {
+				return hidden
+			}
+			return nil
+		}),
+	}
+}
+
+func (p *Pictures) account(id cos.Identity, bytes int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	bytes += 1 << 10
+	p.queue, p.bytes = append(p.queue, keptPicture{id, bytes}), p.bytes+bytes
+	for p.bytes > maxKeptBytes && len(p.queue) > 1 {
+		delete(p.kept, p.queue[0].id)
+		p.queue, p.bytes = p.queue[1:], p.bytes-p.queue[0].bytes
+	}
+}
+
+// Forget drops the decoded images.
+func (p *Pictures) Forget() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.kept, p.queue, p.bytes = nil, nil, 0
+}

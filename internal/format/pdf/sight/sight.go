@@ -1,0 +1,265 @@
+// Package sight works out what a reader of a page sees: which glyphs show, which
+// are hidden and how, and what pictures lie under marks. It also reads the words
+// in pictures.
+package sight
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+)
+
+// Cause says why a glyph is hidden.
+type Cause uint8
+
+// The causes. Those from Covered on show that somebody meant to hide the text.
+const (
+	Seen       Cause = iota
+	LayerOff         // in a layer or annotation that is switched off
+	OffPage          // outside the crop box
+	Clipped          // outside the clipping path
+	Tiny             // too small to notice
+	Overlapped       // in a picture, behind other artwork or under its mask
+	Invisible        // painted with nothing, or in the colour of the paper
+	Covered          // under later paint
+	OnMark           // in the colour of the mark behind it
+	Burnt            // an OCR layer over a solid patch in its scan
+	Marked           // under a Redact annotation that was never applied
+)
+
+// Deliberate reports whether the cause is itself an attempt at redaction.
+func (c Cause) Deliberate() bool { return c >= Covered }
+
+// View is how a page looks.
+type View struct {
+	// Causes has an entry for each of the scene's glyphs, or is nil if all are seen.
+	Causes []Cause
+	// Marks are the dark, solid boxes that redactions leave.
+	Marks []Mark
+	// Covers are the places where a mark hides part of a picture.
+	Covers []Cover
+	// Problems says what could not be judged.
+	Problems []string
+}
+
+// Cause returns why a glyph is hidden, or Seen.
+func (v *View) Cause(glyph int32) Cause {
+	if v.Causes == nil {
+		return Seen
+	}
+	return v.Causes[glyph]
+}
+
+// leastSize is the type size, in points, below which text goes unnoticed.
+const leastSize = 1
+
+type judge struct {
+	View
+	canvas
+	page    *layout.Page
+	unit    float64 // points in a unit of user space
+	letters *lettering
+}
+
+// Judge looks at a page, which must have been interpreted with content.Graphics.
+func Judge(page *layout.Page, pictures *Pictures) *View {
+	j := &judge{page: page, unit: page.Scene.Page.Key("UserUnit").FloatOr(1)}
+	j.canvas = newCanvas(page.Scene, pictures, &j.Problems)
+	j.judgeGlyphs()
+	j.applyRedactAnnotations()
+	j.forgiveTwins()
+	j.findSlipSheet()
+	j.findMarks()
+	j.blameCovers()
+	if j.exhausted() {
+		j.problem("the page's drawing is too complex to judge what it covers")
+	}
+	return &j.View
+}
+
+func (j *judge) hide(glyph int32, cause Cause) {
+	if j.Causes == nil && cause != Seen {
+		j.Causes = make([]Cause, len(j.scene.Glyphs))
+	}
+	if j.Causes != nil {
+		j.Causes[glyph] = cause
+	}
+}
+
+func (j *judge) judgeGlyphs() {
+	plain, all := make([]bool, len(j.scene.Runs)), true
+	for i := range j.scene.Runs {
+		plain[i] = j.plainlySeen(&j.scene.Runs[i])
+		all = all && plain[i]
+	}
+	if all {
+		return
+	}
+	for word := range j.words() {
+		if slices.ContainsFunc(word, func(item layout.Item) bool { return !plain[j.page.Glyph(item).Run] }) {
+			j.judgeWord(word)
+		}
+	}
+}
+
+// words yields the page's items word by word. Each space is a word of its own.
+func (j *judge) words() iter.Seq[[]layout.Item] {
+	return func(yield func([]layout.Item) bool) {
+		items, first := j.page.Items, 0
+		for i, item := range items {
+			if i+1 < len(items) && items[i+1].Start <= item.End && !j.page.Glyph(item).Space && !j.page.Glyph(items[i+1]).Space {
+				continue
+			}
+			if !yield(items[first : i+1]) {
+				return
+			}
+			first = i + 1
+		}
+	}
+}
+
+// plainlySeen reports whether a run is dark text on bare paper, as most are.
+func (j *judge) plainlySeen(run *content.Run) bool {
+	if run.First == run.Last {
+		return true
+	}
+	style := run.Style
+	if !isDarkText(run) || style.Off || run.Masked || j.scene.Streams[run.Stream].Aside() || j.isTiny(run) {
+		return false
+	}
+	bounds := geom.Nowhere()
+	for i := run.First; i < run.Last; i++ {
+		at := j.scene.Glyphs[i].Origin
+		bounds.X0, bounds.X1 = lesser(bounds.X0, at.X), -lesser(-bounds.X1, -at.X)
+		bounds.Y0, bounds.Y1 = lesser(bounds.Y0, at.Y), -lesser(-bounds.Y1, -at.Y)
+	}
+	first := &j.scene.Glyphs[run.First]
+	reach := run.Band(geom.Point{}, run.Along.Scale(max(first.Extent(), 1))).Bounds()
+	bounds = geom.Rect{X0: bounds.X0 + reach.X0, Y0: bounds.Y0 + reach.Y0, X1: bounds.X1 + reach.X1, Y1: bounds.Y1 + reach.Y1}
+	return j.scene.Page.CropBox.Encloses(bounds) &&
+		(style.Clip == nil || style.Clip.Plain && style.Clip.Limit.Encloses(bounds)) && len(j.near(bounds)) == 0
+}
+
+// lesser is min without its care for NaN and signed zero, which costs in this loop.
+func lesser(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func (j *judge) isTiny(run *content.Run) bool {
+	squeezed := !run.Font.Type3 && run.Picture == 0 && run.Along.Len()*j.unit < leastSize/2.0
+	return run.Size*j.unit < leastSize || squeezed
+}
+
+func (j *judge) judgeWord(items []layout.Item) {
+	stretches := j.page.Stretches(items)
+	if len(stretches) == 0 {
+		return
+	}
+	word := stretches[0].Quad
+	near := j.near(word.Bounds())
+	j.lookAt(word.Part(geom.Rect{X0: 0.04, Y0: 0.2, X1: 0.96, Y1: 0.85}))
+	for _, item := range items {
+		j.hide(item.Glyph, j.judgeGlyph(j.page.Glyph(item), near))
+	}
+}
+
+// A glyph is judged at samples points that share no row or column, so that a
+// rule through it hides only its share. It is hidden if two thirds of them are.
+const samples, samplesToShow = 12, 5
+
+func (j *judge) judgeGlyph(g *content.Glyph, near []int32) Cause {
+	run := &j.scene.Runs[g.Run]
+	if g.Space || g.Text == content.FullBlock {
+		return Seen
+	}
+	core, judgePoint := j.scene.Core(g), j.judgePoint
+	if run.Masked {
+		return j.causeInPicture(run, true)
+	} else if j.scene.Streams[run.Stream].Aside() && run.Picture == 0 {
+		judgePoint = j.judgeInTile
+	}
+	var votes [Marked + 1]int
+	for i := 0; i < samples && votes[Seen] < samplesToShow; i++ {
+		at := core.At((float64(i*5%samples)+0.5)/samples, (float64(i)+0.5)/samples)
+		votes[judgePoint(run, core, at, near)]++
+	}
+	cause := Seen
+	for c := LayerOff; c <= Marked && votes[Seen] < samplesToShow; c++ {
+		if cause == Seen || votes[c] >= votes[cause] {
+			cause = c
+		}
+	}
+	switch {
+	case run.Style.Off:
+		return LayerOff
+	case !cause.Deliberate() && j.isTiny(run):
+		return Tiny
+	}
+	return cause
+}
+
+func (j *judge) applyRedactAnnotations() {
+	for _, a := range j.scene.Annotations {
+		if a.Subtype != "Redact" {
+			continue
+		}
+		for _, quad := range a.Quads {
+			for _, glyph := range j.scene.GlyphsIn(quad) {
+				if !j.scene.Glyphs[glyph].Space {
+					j.hide(glyph, Marked)
+				}
+			}
+		}
+	}
+}
+
+// findSlipSheet tells text that a picture was pasted over from an OCR layer behind
+// its scan: most of it lies under blank paper.
+func (j *judge) findSlipSheet() {
+	var blanked []int
+	seen := 0
+	for i, cause := range j.Causes {
+		g := &j.scene.Glyphs[i]
+		run := &j.scene.Runs[g.Run]
+		if cause == Seen && !g.Space && run.Picture == 0 {
+			seen++
+		} else if cause == Invisible && isDarkText(run) && j.isUnderPicture(run, g) {
+			blanked = append(blanked, i)
+		}
+	}
+	for i := 0; i < len(blanked) && len(blanked) > seen; i++ {
+		j.Causes[blanked[i]] = Covered
+	}
+}
+
+func (j *judge) isUnderPicture(run *content.Run, g *content.Glyph) bool {
+	return slices.ContainsFunc(j.near(geom.Bounds(g.Origin)), func(i int32) bool { return i >= run.Paints && isImage(j.scene.Paints[i]) })
+}
+
+// isDarkText reports whether a run is filled with ink that would show on bare paper.
+func isDarkText(run *content.Run) bool {
+	style, ink := run.Style, &run.Style.Fill
+	return run.Mode == 0 && style.Mask == nil && style.Blend == "" &&
+		ink.Alpha*style.GroupAlpha >= 0.5 && !ink.None && ink.Tile == nil && ink.Colour.Luminance() <= 0.8
+}
+
+// blameCovers counts as covered the words in a picture that lie under what Covers calls a mark.
+func (j *judge) blameCovers() {
+	for i, cause := range j.Causes {
+		if cause != Overlapped {
+			continue
+		}
+		g := &j.scene.Glyphs[i]
+		if slices.ContainsFunc(j.Covers, func(c Cover) bool { return c.Quad.Contains(j.scene.Core(g).At(0.5, 0.5)) }) {
+			j.Causes[i] = Covered
+		} else if j.scene.Paints[j.scene.Runs[g.Run].Picture-1].Kind != content.Image {
+			j.Causes[i] = Seen // layers of artwork lie over each other all the time
+		}
+	}
+}

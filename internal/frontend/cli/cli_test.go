@@ -1,0 +1,41 @@
+package cli_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/lacuna-mcp/lacuna/internal/frontend/cli"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/cli/clitest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job/jobtest"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"sample": func() { cli.Main(jobtest.Program()) }})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": clitest.Exits}})
+}
+
+func TestServesOverStdio(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a.txt"), []byte("hello"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"${user_config.more}", dir}, {"serve", dir}} {
+		server := exec.Command("sample", args...)
+		c := mcptest.Connect(t, &mcp.CommandTransport{Command: server}, nil)
+		if r := c.Call("inspect", mcptest.Args{"path": "a.txt"}); r.Data["word"] != "hello" || r.Data["pid"] == float64(server.Process.Pid) {
+			t.Errorf("%v: got %s", args, r.Text)
+		}
+		if err := c.Close(); err != nil || !server.ProcessState.Success() {
+			t.Errorf("%v: closing gave %v and %v", args, err, server.ProcessState)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"reflect"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lacuna-mcp/lacuna/internal/system/heap"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// interruptWait is how long an interrupted verb has to clean up. One that is
+// waiting for input would otherwise never end.
+const interruptWait = time.Second
+
+// An action does a verb's work, given its requests: one, or one for each file.
+type action func(ctx context.Context, env *job.Env, requests []request)
+
+type request struct {
+	in   any
+	file string // with Verb.EachFile
+}
+
+func (a *app) jobCommand(spec *job.Spec) *cobra.Command {
+	verb := *spec.Verb
+	verb.Short = cmp.Or(verb.Short, spec.Title)
+	return a.command(verb, spec.In, func(ctx context.Context, env *job.Env, requests []request) {
+		a.runAll(ctx, env, spec, requests)
+	})
+}
+
+func (a *app) customCommand(spec *job.CommandSpec) *cobra.Command {
+	return a.command(spec.Verb, spec.In, func(ctx context.Context, env *job.Env, requests []request) {
+		for _, r := range requests {
+			if err := spec.Run(ctx, env, r.in, a.console); err != nil {
+				a.console.Fail(r.file, err)
+			}
+		}
+	})
+}
+
+func (a *app) command(verb job.Verb, in reflect.Type, act action) *cobra.Command {
+	cmd := &cobra.Command{Short: verb.Short, Long: verb.Long, Example: indent(verb.Example)}
+	b := bind(cmd, in, verb.EachFile)
+	cmd.Use = strings.TrimSpace(verb.Name + " [flags] " + b.synopsis())
+	var raw bool
+	var policy string
+	cmd.Flags().BoolVar(&a.console.JSON, "json", false, "Print each result as one line of JSON.")
+	if verb.Raw {
+		cmd.Flags().BoolVar(&raw, "raw", false, "Show sensitive values unmasked.")
+	}
+	if verb.Config {
+		cmd.Flags().StringVar(&policy, "config", "", configHelp)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		heap.Pace()
+		requests, err := b.requests(args)
+		if err != nil {
+			return usageError(cmd, err)
+		}
+		config, err := settings.Load(os.Getenv, settings.Arguments{Config: policy})
+		if err != nil {
+			return err
+		}
+		env := job.CommandEnv(config, a.console.In)
+		env.Raw = raw
+		if err := a.program.Prepare(env); err != nil {
+			return err
+		}
+		return interruptibly(cmd.Context(), func() { act(cmd.Context(), env, requests) })
+	}
+	return cmd
+}
+
+// interruptibly waits for work, but not long once ctx is done.
+func interruptibly(ctx context.Context, work func()) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(interruptWait):
+		}
+	}
+	return ctx.Err()
+}
+
+// runAll runs the requests in parallel and prints their results in order. Only a
+// few results are ever waiting, so memory does not grow with their number.
+func (a *app) runAll(ctx context.Context, env *job.Env, spec *job.Spec, requests []request) {
+	type outcome struct {
+		out any
+		err error
+	}
+	waiting := make(chan chan outcome, min(env.Settings.MaxConcurrency, 2*runtime.GOMAXPROCS(0))-1)
+	go func() {
+		for _, r := range requests {
+			result := make(chan outcome, 1)
+			waiting <- result
+			go func() {
+				out, err := spec.Call(ctx, env.Observed(job.Observer{}), r.in)
+				result <- outcome{out, err}
+			}()
+		}
+	}()
+	for _, r := range requests {
+		switch o := <-<-waiting; {
+		case ctx.Err() != nil:
+			return
+		case o.err != nil:
+			a.console.Fail(r.file, o.err)
+		case len(requests) > 1:
+			a.console.PrintFor(r.file, o.out)
+		default:
+			a.console.Print(o.out)
+		}
+	}
+}
+
+func indent(lines string) string {
+	if lines = strings.TrimSpace(lines); lines == "" {
+		return ""
+	}
+	return "  " + strings.ReplaceAll(lines, "\n", "\n  ")
+}

@@ -1,0 +1,96 @@
+// Package vault swaps sensitive values for tokens such as [EMAIL_1], and back.
+//
+// The pairs stay in a session in the server's memory, so a model can work on a
+// document and have the result restored without ever seeing the values. The
+// tokenmap tools and the command line hand the pairs to the caller instead.
+package vault
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// A protection is a text with tokens in place of its values.
+type protection struct {
+	text      string
+	report    map[string]int // distinct values by type
+	selfCheck []leftover
+}
+
+func (t *table) protect(env *job.Env, doc doctext.Document, c categories, fromFile bool) protection {
+	wanted, omitted := c.kinds(fromFile)
+	if c.safeHarbor() { // sifted first, so that nothing harmless displaces a provider's finding
+		found := slices.DeleteFunc(detect.New(wanted).Find(doc.Text), func(f detect.Finding) bool { return harmless(f, doc.Text[f.Start:f.End]) })
+		doc.Known, wanted = append(found, doc.Known...), nil
+	}
+	found, types := t.sortPeople(doc.Text, doc.Find(env, wanted, t.watchlist()), c)
+	found = t.withLiterals(doc.Text, found)
+
+	p := protection{report: map[string]int{}}
+	counted := map[*referent]bool{}
+	p.text = span.Replace(doc.Text, found, func(f detect.Finding, value string) string {
+		if f.Kind == detect.Hidden { // not stored, so that nothing can restore it
+			p.report["HIDDEN"]++
+			return span.Label(f.Kind)
+		}
+		typ := types[f.Start]
+		if typ == "" {
+			typ = tokenType(f)
+		}
+		e := t.entryFor(f.Kind, typ, value)
+		if !counted[e.referent] {
+			counted[e.referent] = true
+			p.report[e.typ]++
+		}
+		return e.token
+	})
+	p.selfCheck = selfCheck(p.text, omitted)
+	return p
+}
+
+// sortPeople drops the clinicians that stay, and takes titles into the other
+// names. It returns their token types by where they start.
+func (t *table) sortPeople(text string, found []detect.Finding, c categories) ([]detect.Finding, map[int]string) {
+	if !slices.ContainsFunc(found, func(f detect.Finding) bool { return f.Kind == detect.Person }) {
+		return found, nil
+	}
+	types := map[int]string{}
+	for _, m := range people.Classify(text, found, c.setting(text), func(word string) bool { return t.names[word] != nil }) {
+		f := &found[m.Index]
+		if m.Role == people.Clinician && c.has("clinical") {
+			t.keep(text[f.Start:f.End])
+			f.End = f.Start
+		} else {
+			f.Start, types[m.Start] = m.Start, personType(m.Role)
+		}
+	}
+	return slices.DeleteFunc(found, func(f detect.Finding) bool { return f.Start == f.End }), types
+}
+
+// withLiterals deals with text that already reads as a token, which must come back as
+// it is. A token not yet issued never will be, and an issued one is itself replaced.
+func (t *table) withLiterals(text string, found []detect.Finding) []detect.Finding {
+	var literals []detect.Finding
+	for m := range markers(text) {
+		f := detect.Finding{Kind: literal, Start: m.start, End: m.end}
+		if t.byToken[m.token] == nil {
+			t.reserved[m.token] = true
+			continue
+		}
+		if text[f.Start] == '\\' && span.Overlaps(found, detect.Finding{Start: f.Start, End: f.Start + 1}) {
+			f.Start += max(0, strings.IndexByte(text[f.Start:f.End], '[')) // a value ends in the backslash
+		}
+		if !span.Overlaps(found, f) {
+			literals = append(literals, f)
+		}
+	}
+	found = append(found, literals...)
+	slices.SortFunc(found, func(a, b detect.Finding) int { return a.Start - b.Start })
+	return found
+}

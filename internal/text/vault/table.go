@@ -1,0 +1,162 @@
+package vault
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
+)
+
+// literal is the kind of text that already looks like an issued token.
+const literal detect.Kind = "literal"
+
+// A referent is one person or value, however it is spelt. Its spellings share a
+// number: [PHONE_1], then [PHONE_B_1]. Each needs its own token, or the round trip
+// could not be exact.
+type referent struct {
+	kind      detect.Kind
+	typ       string
+	number    int
+	title     string
+	spellings int
+}
+
+type referentKey struct {
+	kind       detect.Kind
+	normalised string
+}
+
+type entry struct {
+	*referent
+	token, value string
+}
+
+// A table pairs tokens with values. It is not safe for concurrent use.
+type table struct {
+	entries   []*entry
+	byToken   map[string]*entry
+	byValue   map[string]*entry
+	referents map[referentKey][]*referent // namesakes differ in title
+	counts    map[string]int              // by type
+	reserved  map[string]bool             // tokens that a protected text held already
+	names     map[string][]*referent      // by each folded word of a person's name
+	kept      map[string]bool             // the clinicians' names that were left in
+	size      int                         // roughly, in bytes
+	watch     *watchlist                  // nil when out of date
+}
+
+func newTable() *table {
+	return &table{
+		byToken: map[string]*entry{}, byValue: map[string]*entry{}, referents: map[referentKey][]*referent{},
+		counts: map[string]int{}, reserved: map[string]bool{}, names: map[string][]*referent{}, kept: map[string]bool{},
+	}
+}
+
+func (t *table) value(token string) (string, bool) {
+	if e := t.byToken[token]; e != nil {
+		return e.value, true
+	}
+	return "", false
+}
+
+func (t *table) tokenMap() map[string]string {
+	values := make(map[string]string, len(t.entries))
+	for _, e := range t.entries {
+		values[e.token] = e.value
+	}
+	return values
+}
+
+// entryFor returns the value's entry, issuing a token of the given type if it has none.
+func (t *table) entryFor(kind detect.Kind, typ, value string) *entry {
+	const overhead = 300
+	if e := t.byValue[value]; e != nil {
+		return e
+	}
+	e := &entry{value: strings.Clone(value)} // a substring would keep the whole document alive
+	e.referent = t.referentFor(kind, typ, e.value)
+	for e.token == "" || t.reserved[e.token] || t.byToken[e.token] != nil {
+		e.token = tokenName(e.typ, e.spellings, e.number)
+		e.spellings++
+	}
+	t.entries, t.byToken[e.token], t.byValue[e.value] = append(t.entries, e), e, e
+	t.size, t.watch = t.size+len(value)+overhead, nil
+	return e
+}
+
+func (t *table) referentFor(kind detect.Kind, typ, value string) *referent {
+	switch kind {
+	case detect.Person:
+		return t.personFor(typ, people.ParseName(value))
+	case detect.Email:
+		value = strings.ToLower(value)
+	case detect.Secret, detect.URL, detect.IP, detect.Date, detect.DOB, literal: // where punctuation matters
+	default:
+		value = detect.Fold(value)
+	}
+	key := referentKey{kind, value}
+	if t.referents[key] == nil {
+		t.referents[key] = []*referent{t.newReferent(kind, typ)}
+	}
+	return t.referents[key][0]
+}
+
+// personFor takes a name for someone known only where it can mean nobody else:
+// "Hartley" could be Mr or Mrs Hartley, and "Mr Hartley" need not be "Pat Hartley".
+func (t *table) personFor(typ string, name people.Name) *referent {
+	key, spelt := referentKey{detect.Person, name.Key()}, name.Spelt()
+	for _, r := range t.referents[key] {
+		if r.title == name.Title || len(spelt) > 1 && (r.title == "" || name.Title == "") {
+			r.title = cmp.Or(r.title, name.Title)
+			return r
+		}
+	}
+	if len(name.Words) == 1 {
+		if r := onlyBearer(t.names[name.Words[0]], name.Title); r != nil {
+			return r
+		}
+	}
+	r := t.newReferent(detect.Person, typ)
+	r.title, t.referents[key] = name.Title, append(t.referents[key], r)
+	for _, word := range spelt {
+		if len(t.names[word]) < manyBearers {
+			t.names[word] = append(t.names[word], r)
+		}
+	}
+	return r
+}
+
+// manyBearers is the number of people with one word in their names at which no more are listed.
+const manyBearers = 8
+
+// onlyBearer returns the one person who has the title, or without a title the only person.
+func onlyBearer(bearers []*referent, title string) *referent {
+	fitting := slices.DeleteFunc(slices.Clone(bearers), func(r *referent) bool { return title != "" && r.title != title })
+	if len(fitting) != 1 || len(bearers) == manyBearers {
+		return nil
+	}
+	return fitting[0]
+}
+
+func (t *table) newReferent(kind detect.Kind, typ string) *referent {
+	t.counts[typ]++
+	for len(t.reserved) > 0 && t.reserved[tokenName(typ, 0, t.counts[typ])] {
+		t.counts[typ]++
+	}
+	return &referent{kind: kind, typ: typ, number: t.counts[typ]}
+}
+
+// tokenName counts spellings from 0, and writes them in letters from B.
+func tokenName(typ string, spelling, number int) string {
+	var letters string
+	for ; spelling > 0; spelling /= 26 {
+		letters = string(rune('A'+spelling%26)) + letters
+	}
+	if letters != "" {
+		typ += "_" + letters
+	}
+	return "[" + typ + "_" + strconv.Itoa(number) + "]"
+}

@@ -1,0 +1,219 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
+)
+
+// A watchlist finds a table's values again, through case, punctuation, line breaks
+// and the order of names.
+type watchlist struct {
+	terms  *detect.Terms
+	forms  []form
+	kept   *detect.Terms
+	issued func(token string) bool
+}
+
+// A form is one way of writing an entry's value, or a telling part of it.
+type form struct {
+	*entry
+	text       string
+	isNamePart bool
+}
+
+func (t *table) keep(name string) {
+	if !t.kept[name] {
+		t.kept[strings.Clone(name)], t.watch = true, nil
+	}
+}
+
+func (t *table) watchlist() *watchlist {
+	if t.watch != nil {
+		return t.watch
+	}
+	w := &watchlist{issued: func(token string) bool { return t.byToken[token] != nil }}
+	var texts, kept []string
+	seen := map[string]bool{}
+	for _, formsOf := range []func(*entry) []form{wholeForms, otherForms} {
+		for _, e := range t.entries {
+			for _, f := range formsOf(e) {
+				if key := detect.Fold(f.text); !seen[key] {
+					seen[key], w.forms, texts = true, append(w.forms, f), append(texts, f.text)
+				}
+			}
+		}
+	}
+	for name := range t.kept {
+		if len(people.ParseName(name).Spelt()) > 1 {
+			kept = append(kept, name)
+		}
+	}
+	w.terms, w.kept = detect.NewTerms("", texts), detect.NewTerms(detect.Person, kept)
+	t.watch = w
+	return w
+}
+
+// wholeForms leaves out values such as "94", which would match by chance.
+func wholeForms(e *entry) []form {
+	switch {
+	case e.kind == detect.Person:
+		name := people.ParseName(e.value)
+		return []form{{e, e.value, name.Title == "" && len(name.Words) == 1}}
+	case e.kind == literal, len(detect.Fold(e.value)) < 4 && e.kind != detect.Term:
+		return nil
+	}
+	return []form{{entry: e, text: e.value}}
+}
+
+func otherForms(e *entry) []form {
+	var texts []string
+	var forms []form
+	switch e.kind {
+	case detect.Person:
+		name := people.ParseName(e.value)
+		for i := range len(name.Words) {
+			if len(name.Spelt()) > 1 {
+				texts = append(texts, strings.Join(slices.Concat(name.Words[i:], name.Words[:i]), " "))
+			}
+		}
+		for _, word := range name.Spelt() {
+			forms = append(forms, form{e, word, true}, form{e, withoutAccents(word), true})
+		}
+	case detect.Phone:
+		const national = 10 // digits, in most countries
+		if digits := detect.Fold(e.value); len(digits) >= national {
+			texts = []string{digits[len(digits)-national:], "0" + digits[len(digits)-national:]}
+		}
+	case detect.DOB:
+		texts = dateForms(e.value)
+	}
+	for _, text := range texts {
+		forms = append(forms, form{entry: e, text: text})
+	}
+	return forms
+}
+
+func withoutAccents(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '\u0300' && r <= '\u036f' {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
+}
+
+// dateForms writes a date in the usual ways. One such as 04/03/1952 is read both day first and month first.
+func dateForms(value string) []string {
+	layouts := []string{
+		"2 1 2006", "02 01 2006", "1 2 2006", "01 02 2006", "2006 01 02", "20060102",
+		"2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006",
+	}
+	var fields []string
+	for field := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if isDigit(field[0]) {
+			field = strings.TrimRight(field, "stndrh")
+			field, _, _ = strings.Cut(field, "t") // ISO 8601's mark of a time
+		}
+		if field != "of" && field != "the" {
+			fields = append(fields, field)
+		}
+	}
+	fields = fields[:min(len(fields), 3)] // without a time of day
+	var dates []time.Time
+	for _, layout := range layouts {
+		if date, err := time.Parse(layout, strings.Join(fields, " ")); err == nil && !slices.Contains(dates, date) {
+			dates = append(dates, date)
+		}
+	}
+	var texts []string
+	for _, date := range dates {
+		for _, layout := range layouts {
+			texts = append(texts, date.Format(layout))
+		}
+		day := date.Format("2") + ordinal(date.Day())
+		texts = append(texts, day+date.Format(" January 2006"), day+date.Format(" of January 2006"), date.Format("January ")+day+date.Format(" 2006"))
+	}
+	return texts
+}
+
+func ordinal(day int) string {
+	if last := day % 10; day/10 != 1 && last >= 1 && last <= 3 {
+		return [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return "th"
+}
+
+// A sighting is an entry's value, at the finding's place.
+type sighting struct {
+	detect.Finding
+	entry *entry
+}
+
+// find returns the sightings outside tokens, sorted and never overlapping.
+func (w *watchlist) find(text string) []sighting {
+	matches := w.terms.Matches(text)
+	if len(matches) == 0 {
+		return nil
+	}
+	tokens, clinicians := tokenSpans(text, w.issued), detect.New(nil, w.kept).Find(text)
+	var seen []sighting
+	for _, m := range matches {
+		form := w.forms[m.Term]
+		f := detect.Finding{Kind: form.kind, Start: m.Start, End: m.End, Confidence: 0.5}
+		if span.Overlaps(tokens, f) || form.isNamePart && (span.Overlaps(clinicians, f) || !readsAsName(text, f, form.value)) {
+			continue
+		}
+		if n := len(seen) - 1; n >= 0 && f.Start < seen[n].End {
+			seen[n].End = max(seen[n].End, f.End)
+		} else {
+			seen = append(seen, sighting{f, form.entry})
+		}
+	}
+	return seen
+}
+
+// Detect makes a session's earlier values findings in its later documents.
+func (w *watchlist) Detect(text string) []detect.Finding {
+	var found []detect.Finding
+	for _, s := range w.find(text) {
+		found = append(found, s.Finding)
+	}
+	return found
+}
+
+// readsAsName tells one word of a name from the ordinary word that it may also be, as "Long" and "May" are.
+func readsAsName(text string, f detect.Finding, value string) bool {
+	word := text[f.Start:f.End]
+	first, _ := utf8.DecodeRuneInString(word)
+	length := utf8.RuneCountInString(word)
+	switch {
+	case word == value, people.FollowsTitle(text, f.Start):
+		return true
+	case strings.ContainsFunc(word, unicode.IsSpace): // "pet er" is less likely a name than "Hart ley"
+		return length > 6 && !unicode.IsLower(first)
+	case slices.Contains([]string{"may", "will", "march", "april", "june", "august", "the", "van", "von", "der", "den", "del"}, strings.ToLower(word)):
+		return false
+	case unicode.IsLower(first):
+		return length > 3 && !detect.IsCommonWord(word)
+	}
+	return length > 2 || word != strings.ToUpper(word) || !unicode.IsUpper(first)
+}
+
+func tokenSpans(text string, counts func(token string) bool) []detect.Finding {
+	var spans []detect.Finding
+	for m := range markers(text) {
+		if counts(m.token) {
+			spans = append(spans, detect.Finding{Start: m.start, End: m.end})
+		}
+	}
+	return spans
+}

@@ -1,0 +1,102 @@
+// Package vision reads the words in pixels, for every format.
+package vision
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+	"unicode"
+
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
+)
+
+const (
+	// leastConfidence is the engine's score below which a short word is taken for dirt.
+	leastConfidence = 0.2
+	// maxRemembered bounds the words that a Reader keeps.
+	maxRemembered = 1_000_000
+)
+
+// Reader reads the words in pictures. It remembers them by the pixels, so a
+// logo on every page, or a scan that a redaction left alone, is read once.
+// It is safe for concurrent use.
+type Reader struct {
+	program string
+
+	mu         sync.Mutex
+	remembered map[[sha256.Size]byte]func() ([]ocr.Word, error)
+	words      int
+}
+
+// NewReader returns a reader that uses the given Tesseract program or, with "",
+// looks for one when it is first needed.
+func NewReader(program string) *Reader { return &Reader{program: program} }
+
+// Ready returns nil if pictures can be read. Its error is worded as the reason for a gap.
+func (r *Reader) Ready() error {
+	_, err := r.engine()
+	return err
+}
+
+func (r *Reader) engine() (*ocr.Engine, error) {
+	engine, err := ocr.Find(r.program)
+	if err != nil {
+		return nil, fmt.Errorf("a picture may hold text, and %w", err)
+	}
+	return engine, nil
+}
+
+// Read returns the words in a picture, line by line. Callers must not change them.
+func (r *Reader) Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]ocr.Word, error) {
+	engine, err := r.engine()
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	fmt.Fprint(hash, gray.Rect, hint.Along, hint.Down)
+	hash.Write(gray.Pix)
+	key := [sha256.Size]byte(hash.Sum(nil))
+
+	r.mu.Lock()
+	if r.remembered == nil || r.words > maxRemembered {
+		r.remembered, r.words = map[[sha256.Size]byte]func() ([]ocr.Word, error){}, 0
+	}
+	get, known := r.remembered[key]
+	if !known {
+		get = sync.OnceValues(func() ([]ocr.Word, error) {
+			words, err := engine.Read(ctx, gray, hint)
+			r.account(key, len(words), err)
+			return slices.DeleteFunc(words, isNoise), err
+		})
+		r.remembered[key] = get
+	}
+	r.mu.Unlock()
+	return get()
+}
+
+// account counts what a picture adds to the memory, and forgets a failure so that it is tried again.
+func (r *Reader) account(key [sha256.Size]byte, words int, failure error) {
+	const overhead = 10 // of an entry, in words
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.words += words + overhead
+	if failure != nil {
+		delete(r.remembered, key)
+	}
+}
+
+// isNoise drops doubtful scraps. A long word is kept however doubtful, as names and addresses often are.
+func isNoise(word ocr.Word) bool {
+	const longWord = 5
+	letters := 0
+	for _, r := range word.Text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			letters++
+		}
+	}
+	isScrap := word.Confidence < leastConfidence && letters < longWord
+	return isScrap || word.Box.Empty()
+}
