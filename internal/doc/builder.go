@@ -1,0 +1,100 @@
+package doc
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	labelEnd = ": "
+	// barrier ends a block outside prose. A search steps over spaces and
+	// punctuation, so only a letter keeps two cells apart.
+	barrier = "\nq!\n"
+)
+
+func (p *Part) separator() string {
+	if p.Prose {
+		return "\n"
+	}
+	return barrier
+}
+
+// Labels are what a table, form or file says that a value is.
+type Labels struct {
+	Heading string // of its column, or the name of its field or key
+	Beside  string // the cell on its left
+}
+
+// OneBlock returns a part whose whole text is one visible block, as that of a page or a plain text file is.
+func OneBlock(place, text string) *Part {
+	return &Part{Place: place, Prose: true, Text: text, Blocks: []Block{{End: int32(len(text))}}}
+}
+
+// A Builder appends blocks to a part. Each block is Begin, any Write and Hide, and End; or else Add.
+// The part is complete after every End.
+type Builder struct {
+	*Part
+	text   strings.Builder
+	open   Block
+	beside string
+}
+
+// NewBuilder returns a builder of part, which must have no text yet.
+func NewBuilder(part *Part) *Builder { return &Builder{Part: part} }
+
+// Grow makes room for that much more text, and that many more blocks.
+func (b *Builder) Grow(text, blocks int) {
+	b.text.Grow(text)
+	b.Blocks = slices.Grow(b.Blocks, blocks)
+}
+
+// Offset returns where the next text will start.
+func (b *Builder) Offset() int32 { return int32(b.text.Len()) }
+
+// Add appends a block with its text, and returns its index. The block's Start and End are set for it.
+func (b *Builder) Add(block Block, labels Labels, text string) int {
+	b.Begin(block, labels)
+	b.Write(text)
+	return b.End()
+}
+
+// Begin opens a block.
+func (b *Builder) Begin(block Block, labels Labels) {
+	if labels.Heading != "" {
+		b.text.WriteString(strings.TrimRight(labels.Heading, labelEnd))
+		b.text.WriteString(labelEnd)
+	}
+	block.Start = b.Offset()
+	b.open, b.beside = block, labels.Beside
+}
+
+// Write adds text to the open block.
+func (b *Builder) Write(text string) { b.text.WriteString(text) }
+
+// Hide marks some of what was written to the open block, from the first to the last.
+// Words with only spaces between them become one span.
+func (b *Builder) Hide(start, end int32, hiding Hiding) {
+	block := int32(len(b.Blocks))
+	if n := len(b.Hidden); n > 0 && b.Hidden[n-1].Block == block {
+		last := &b.Hidden[n-1]
+		if start <= last.End || strings.TrimSpace(b.text.String()[last.End:start]) == "" {
+			last.End = max(last.End, end)
+			return
+		}
+	}
+	b.Hidden = append(b.Hidden, HiddenSpan{Span: Span{block, start, end}, Hiding: hiding})
+}
+
+// End closes the open block, and returns its index.
+func (b *Builder) End() int {
+	block, index := b.open, len(b.Blocks)
+	block.End = b.Offset()
+	b.Blocks = append(b.Blocks, block)
+	b.text.WriteString(b.separator())
+	b.Text = b.text.String()
+	if b.beside != "" { // the detector takes one label for a value, so the second gets a copy
+		block.Traits |= Echo | Repeat
+		b.Add(block, Labels{Heading: b.beside}, b.Text[block.Start:block.End])
+	}
+	return index
+}

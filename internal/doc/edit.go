@@ -1,0 +1,106 @@
+package doc
+
+import "github.com/lacuna-mcp/lacuna/detect"
+
+// Placeholder is the word that editors put where a value was.
+const Placeholder = "REDACTED"
+
+// An Edit is what a format's editor is to remove from one document. The editor
+// decides nothing about what is sensitive, and need not check its own work.
+//
+// Its output is read and edited again until nothing is left to remove, so the
+// names that it makes up must not clash with those of an earlier round.
+type Edit struct {
+	// Cuts has a list for each of the document's Parts, sorted and never overlapping.
+	Cuts [][]Cut
+	// Regions are emptied of whatever they hold.
+	Regions []Region
+	// Values are those that must survive nowhere, for data that has no Part, such as a binary one.
+	Values Values
+	// Files edits the embedded files.
+	Files FileEditor
+	// Seal is nil for an embedded file. A format that cannot carry a report ignores it.
+	Seal Sealer
+
+	// Scrub is false for a repair, which leaves a PDF's metadata and attachments alone unless they leak.
+	Scrub bool
+	// KeepLayout leaves every remaining glyph in place, and with that the width of each gap.
+	KeepLayout bool
+	NoBoxes    bool
+}
+
+// A Cut is text to remove. An empty one removes the thing that its block or hidden span stands for.
+type Cut struct {
+	Span
+	Kind detect.Kind
+	// Leak says that it goes only because it is hidden, so that no box should show where it was.
+	Leak bool
+	// Whole says that what holds the block goes, not only some of its words.
+	Whole bool
+}
+
+// A Region is an area that is to be cleared, or was.
+type Region struct {
+	Area
+	Reason string `json:"reason,omitempty" help:"a short code for the audit, such as an exemption"`
+}
+
+// Values finds known values again in any text. It is safe for concurrent use.
+type Values interface {
+	Len() int
+	// In returns the occurrences that begin and end with a word, by Start. They may overlap.
+	In(text string) []Occurrence
+	// InsideWords is In without regard to where words begin and end.
+	InsideWords(text string) []Occurrence
+}
+
+// An Occurrence is a known value at text[Start:End].
+type Occurrence struct {
+	Start, End int
+	Value      string // as it was first given
+	Index      int    // in the order of adding
+}
+
+// A FileEditor passes an edit on to the files inside a document.
+type FileEditor interface {
+	// Affects reports whether something is to go from a file, or from one inside it.
+	Affects(*Embedded) bool
+	// Rewrite returns a file as its own format's editor leaves it. It returns nil
+	// if that cannot be done, and the file must then be left out.
+	Rewrite(*Embedded) []byte
+}
+
+// A Sealer lets a file carry the report of its own redaction.
+type Sealer interface {
+	// Report returns the report to embed, given the receipt of this edit.
+	Report(Receipt) []byte
+	// Sign returns the finished file with its seal.
+	Sign(file []byte) []byte
+}
+
+// A Receipt says what an editor did besides the cuts. Only Text holds anything read from the document.
+type Receipt struct {
+	// Regions are the areas that were cleared, with the kind or reason of each.
+	Regions []Region
+	// Text has the words that the Edit's regions held, a line of them to an entry.
+	Text []string
+	// Removed counts all else that went, by the format's documented codes.
+	Removed map[string]int
+	// Warnings are those of package audit.
+	Warnings []string
+	// Gaps are doubts about the edit that reading its output again would not show.
+	Gaps []Gap
+	// Scrubbed says that the document's authors and other metadata are gone.
+	Scrubbed bool
+}
+
+// Count adds to Removed.
+func (r *Receipt) Count(code string, n int) {
+	if n <= 0 {
+		return
+	}
+	if r.Removed == nil {
+		r.Removed = map[string]int{}
+	}
+	r.Removed[code] += n
+}

@@ -1,0 +1,87 @@
+package doc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
+)
+
+// A Format reads one family of files and, in the full edition, edits them.
+type Format struct {
+	// Extensions gives the kind that a file name promises, by its lower-case extension with the dot.
+	// A file with such a name that the format does not know is an error, never harmless text.
+	Extensions map[string]Kind
+	// Sniff reports whether a file that begins with head may be of this format.
+	Sniff func(head []byte) bool
+	// Open reads a file. What it cannot read is a Gap. It fails only if nothing can be
+	// said of the file, or with ErrOtherFormat if Sniff was wrong.
+	Open func(ctx context.Context, source *Source, options Options) (*Document, error)
+
+	// Edit returns a new file made from a document of this format. It is nil if the format is only read.
+	Edit func(ctx context.Context, document *Document, edit *Edit) ([]byte, Receipt, error)
+	// Verify, if set, searches an edited file without the help of Open, and fails if a value is in it.
+	// A place that the reader missed then fails a redaction instead of leaking.
+	Verify func(file []byte, values Values) error
+}
+
+// ErrOtherFormat passes a file on to the next format. Open's error may wrap it.
+var ErrOtherFormat = errors.New("the file is in another format")
+
+// Options say how a file is read.
+type Options struct {
+	Password string
+	// Pages selects pages, as in "1-3,7". ParsePages reads it.
+	Pages string
+	// TextOnly lets a format skip working out which of a page's text is hidden.
+	// It must still read all the words, and report the same gaps in them.
+	TextOnly bool
+	// Only, if set, refuses any other kind of file. It must be among some format's Extensions.
+	Only Kind
+	// Vision reads the words in pictures.
+	Vision *vision.Reader
+	// Budget pays for what a format expands. Open sets it.
+	Budget *guard.Budget
+}
+
+// headSize is how much of a file Sniff sees. PDF readers accept this much before the header.
+const headSize = 1024
+
+// A Source is the bytes of a file. A format that needs only some of them reads those.
+type Source struct {
+	io.ReaderAt
+	Name string // the file's path, or "" if it is inside another
+	Size int64
+	// Bytes returns all of it, which is read once. Callers must not change them.
+	// What outlives Open must keep these, since the file is then closed.
+	Bytes func() ([]byte, error)
+}
+
+// NewSource returns a source whose whole content readAll gives.
+func NewSource(name string, r io.ReaderAt, size int64, readAll func() ([]byte, error)) *Source {
+	return &Source{ReaderAt: r, Name: name, Size: size, Bytes: sync.OnceValues(readAll)}
+}
+
+// FromBytes returns a source without a name.
+func FromBytes(data []byte) *Source {
+	return NewSource("", bytes.NewReader(data), int64(len(data)), func() ([]byte, error) { return data, nil })
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context in which Progress calls report.
+func WithProgress(ctx context.Context, report func(done, total int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// Progress says that done of total steps, such as pages, are finished; total is 0 if unknown.
+// Long work must call it, since a worker that reports nothing is taken to hang.
+func Progress(ctx context.Context, done, total int) {
+	if report, ok := ctx.Value(progressKey{}).(func(done, total int)); ok {
+		report(done, total)
+	}
+}

@@ -1,0 +1,178 @@
+package doc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// The limits on what one file may unpack to. The outermost file is refused past its own limit.
+// A file inside it that is past one of the others is a gap.
+const (
+	MaxExpanded       = 512 << 20 // bytes, for the outermost file
+	MaxNestedExpanded = 128 << 20 // bytes, for all the files inside it together
+	MaxNestedFiles    = 10_000
+	MaxDepth          = 5
+)
+
+// Formats are those that a program links. The first that knows a file reads it.
+type Formats []Format
+
+// Open reads a file and every file inside it. One that no format knows is Unread, which is no error.
+func (formats Formats) Open(ctx context.Context, source *Source, options Options) (*Document, error) {
+	options.Budget = guard.NewBudget(MaxExpanded)
+	d, err := formats.openOutermost(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	if options.Pages != "" && d.Pages == nil {
+		return nil, errors.New("only a PDF has pages to choose from: leave pages out")
+	}
+	n := nest{formats: formats, options: Options{
+		TextOnly: options.TextOnly,
+		Vision:   options.Vision,
+		Budget:   guard.NewBudget(MaxNestedExpanded),
+	}}
+	n.openEmbedded(ctx, d, 1)
+	if ctx.Err() != nil { // what was cancelled looks like a gap
+		return nil, ctx.Err()
+	}
+	return d, nil
+}
+
+func (formats Formats) openOutermost(ctx context.Context, source *Source, options Options) (*Document, error) {
+	if options.Only != "" {
+		return formats.of(options.Only).read(ctx, source, options)
+	}
+	d, err := formats.read(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	// A file whose name promises a document is more likely damaged than plain text.
+	named := formats.KindNamedBy(source.Name)
+	if named != "" && (d.Format == nil || len(d.Format.Extensions) == 0) {
+		return nil, fmt.Errorf("the file is named as a %s, but is empty, damaged or something else: save it again", named)
+	}
+	return d, nil
+}
+
+// KindNamedBy returns the kind that a file's name promises, or "".
+func (formats Formats) KindNamedBy(path string) Kind {
+	extension := strings.ToLower(filepath.Ext(path))
+	for _, format := range formats {
+		if kind, ok := format.Extensions[extension]; ok {
+			return kind
+		}
+	}
+	return ""
+}
+
+// of returns the format whose extensions include a kind. The program must link one.
+func (formats Formats) of(kind Kind) *Format {
+	for i, format := range formats {
+		for _, named := range format.Extensions {
+			if named == kind {
+				return &formats[i]
+			}
+		}
+	}
+	panic("no format is linked for " + kind)
+}
+
+// read tells a file's format by its content.
+func (formats Formats) read(ctx context.Context, source *Source, options Options) (*Document, error) {
+	head := make([]byte, min(source.Size, headSize))
+	if n, err := source.ReadAt(head, 0); n < len(head) {
+		return nil, fmt.Errorf("cannot read the file: %w", err)
+	}
+	for i := range formats {
+		if !formats[i].Sniff(head) {
+			continue
+		}
+		d, err := formats[i].read(ctx, source, options)
+		if !errors.Is(err, ErrOtherFormat) {
+			return d, err
+		}
+	}
+	d := Unreadable(Other, "its format is not read; save it as pdf, docx, xlsx, pptx or text")
+	d.Source = source
+	return d, nil
+}
+
+func (f *Format) read(ctx context.Context, source *Source, options Options) (d *Document, err error) {
+	defer parallel.Recover(&err)
+	d, err = f.Open(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	d.Source, d.Format = source, f
+	for _, part := range d.Parts {
+		part.Document = d
+	}
+	return d, nil
+}
+
+// A nest opens the files inside one file, at any depth, under one budget.
+type nest struct {
+	formats Formats
+	options Options
+	files   int
+}
+
+func (n *nest) openEmbedded(ctx context.Context, parent *Document, depth int) {
+	for _, e := range parent.Embedded {
+		d, err := n.open(ctx, e, depth)
+		if err != nil {
+			d = Unreadable(Other, err.Error())
+		}
+		d.Host, e.Document, e.Parent = e, d, parent
+		n.openEmbedded(ctx, d, depth+1)
+	}
+}
+
+func (n *nest) open(ctx context.Context, e *Embedded, depth int) (*Document, error) {
+	n.files++
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case depth > MaxDepth:
+		return nil, fmt.Errorf("files are nested deeper than the limit of %d", MaxDepth)
+	case n.files > MaxNestedFiles:
+		return nil, fmt.Errorf("there are more embedded files than the limit of %d", MaxNestedFiles)
+	case n.options.Budget.Spent() > MaxNestedExpanded:
+		return nil, fmt.Errorf("embedded files unpack past the limit of %d MiB", MaxNestedExpanded>>20)
+	}
+	Progress(ctx, 0, 0)
+	d, err := n.formats.read(ctx, FromBytes(e.Data), n.options)
+	if err != nil || d.Format != nil {
+		return d, err
+	}
+	// Unknown data may still spell out a value.
+	b := NewBuilder(&Part{Place: WholeFile, Hiding: Markup, Document: d})
+	b.Add(Block{Hiding: Markup}, Labels{}, printable(e.Data))
+	d.Parts = []*Part{b.Part}
+	if e.Fragment {
+		d.Gaps = nil
+	}
+	return d, nil
+}
+
+// printable returns the stretches of ASCII in binary data, also where they are stored as UTF-16.
+func printable(data []byte) string {
+	const shortest = 8 // fewer turn up by chance
+	isBinary := func(r rune) bool { return r < ' ' || r > '~' }
+	var text strings.Builder
+	for stretch := range bytes.FieldsFuncSeq(bytes.ReplaceAll(data, []byte{0}, nil), isBinary) {
+		if len(stretch) >= shortest {
+			text.Write(stretch)
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,168 @@
+package doc
+
+import (
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+)
+
+// A Part is a stretch of a document's text from one place, such as a page or a sheet.
+//
+// Text is decoded, and is what the detector reads. It is made of Blocks. Between
+// them stand only separators and each block's label, as in "SSN: 078-05-1120".
+// Offsets are bytes into Text. A Builder makes a part.
+type Part struct {
+	// Place is "page 2" or "sheet 1". It names nothing, since a sheet's name can be a secret too.
+	// It is empty in a plain text file, whose places are its lines.
+	Place string
+	// Hiding is that of the place as a whole. Each block has its own, which is what counts.
+	Hiding Hiding
+	// Prose says that a value may run from one block into the next.
+	Prose bool
+	// Bulk marks the parts of which a document can have any amount, such as rows of cells.
+	Bulk bool
+	// Problems says why some of a page is missing from Text. Each is among the document's Gaps too.
+	Problems []string
+
+	Text   string
+	Blocks []Block
+	// Hidden lists what is hidden within a block. It is sorted, and no two overlap.
+	Hidden []HiddenSpan
+
+	// Document is set by Open.
+	Document *Document
+
+	lines struct {
+		sync.Once
+		starts []int32
+	}
+}
+
+// A Block is a page's text, a paragraph, a cell, or one value in a file's structure.
+// One without text stands for a thing that has none, such as a covered picture or a signature.
+type Block struct {
+	Start, End int32
+	// Row and Column count from 1. A paragraph has its number as Row, and no Column.
+	Row, Column int32
+	Hiding      Hiding
+	Traits      Traits
+}
+
+// Traits are further facts about a block.
+type Traits uint16
+
+// The traits.
+const (
+	// Repeat marks another reading of text that some other block has, such as a number as it is stored.
+	Repeat Traits = 1 << iota
+	// Echo marks a copy of the previous block under its second label. A Builder adds it.
+	Echo
+	// Opaque marks text that a program made up, such as a GUID. It looks like an identifier only by chance.
+	Opaque
+	// Scanned marks words that were read from pixels, and so may be misspelt.
+	Scanned
+	// WasOnPage marks what a page once drew or could draw: an earlier revision, or content
+	// that nothing calls. The words that did not show then either are its Invisible spans.
+	WasOnPage
+	// StandIn marks what stands for something that a page blacks out: a field's value,
+	// the text for screen readers, or a thumbnail from before the mark was made.
+	StandIn
+	// Estimated says that which of the block's words are covered is a guess.
+	Estimated
+)
+
+// Has reports whether the block has any of the traits.
+func (b Block) Has(traits Traits) bool { return b.Traits&traits != 0 }
+
+// A Span is Text[Start:End] of a part, inside one block.
+type Span struct{ Block, Start, End int32 }
+
+// A HiddenSpan is text that is hidden where the rest of its block may not be.
+// For a covered picture on a page, it is empty and has only its Area.
+type HiddenSpan struct {
+	Span
+	Hiding Hiding
+	// InGap says that it stands where a visible line has room for it.
+	InGap bool
+	// Area is nil unless it is on a page.
+	Area *geom.Quad
+}
+
+// SpanOf returns the span of a whole block.
+func (p *Part) SpanOf(block int) Span {
+	return Span{int32(block), p.Blocks[block].Start, p.Blocks[block].End}
+}
+
+// Slice returns the text of a span.
+func (p *Part) Slice(s Span) string { return p.Text[s.Start:s.End] }
+
+// Label returns what the document's structure calls a block, or "".
+func (p *Part) Label(block int) string {
+	start := 0
+	if block > 0 {
+		start = int(p.Blocks[block-1].End) + len(p.separator())
+	}
+	return strings.TrimSuffix(p.Text[start:p.Blocks[block].Start], labelEnd)
+}
+
+// BlockAt returns the index of the first block that ends after an offset.
+func (p *Part) BlockAt(offset int32) int {
+	return sort.Search(len(p.Blocks), func(i int) bool { return p.Blocks[i].End > offset })
+}
+
+// HiddenIn returns the hidden spans that share a byte with s.
+func (p *Part) HiddenIn(s Span) []HiddenSpan {
+	first := sort.Search(len(p.Hidden), func(i int) bool { return p.Hidden[i].End > s.Start })
+	last := first
+	for last < len(p.Hidden) && p.Hidden[last].Start < s.End {
+		last++
+	}
+	return p.Hidden[first:last]
+}
+
+// HasUnseen reports whether the part holds anything that a reader of its document does not see.
+func (p *Part) HasUnseen() bool {
+	for i := range p.Blocks {
+		if p.Blocks[i].Hiding != Visible {
+			return true
+		}
+	}
+	return len(p.Hidden) > 0
+}
+
+// PlaceOf says where a span is in the outermost file, such as "attachment 1, sheet 2, cell B4".
+func (p *Part) PlaceOf(s Span) string {
+	place, block := p.Place, p.Blocks[s.Block]
+	switch {
+	case place == "":
+		place = "line " + strconv.Itoa(p.lineAt(s.Start))
+	case block.Column > 0:
+		place = fmt.Sprintf("%s, cell %s%d", place, columnName(int(block.Column)), block.Row)
+	case block.Row > 0:
+		place = fmt.Sprintf("%s, paragraph %d", place, block.Row)
+	}
+	return p.Document.Within(place)
+}
+
+// lineAt counts from 1.
+func (p *Part) lineAt(offset int32) int {
+	p.lines.Do(func() {
+		start := 0
+		for line := range strings.Lines(p.Text) {
+			p.lines.starts = append(p.lines.starts, int32(start))
+			start += len(line)
+		}
+	})
+	return sort.Search(len(p.lines.starts), func(i int) bool { return p.lines.starts[i] > offset })
+}
+
+func columnName(column int) string {
+	if column <= 0 {
+		return ""
+	}
+	return columnName((column-1)/26) + string(rune('A'+(column-1)%26))
+}
