@@ -13,11 +13,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/tools.md and the golden tool schemas")

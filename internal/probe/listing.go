@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
 )
 
 // FormatList is the result of list_formats.

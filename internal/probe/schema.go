@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 )
 
 const schemaURI = "lacuna://schema"

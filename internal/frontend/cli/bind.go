@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 )
 
 // A binding fills a request from flags and arguments, as its tags say.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 )
 
 // A value is a request's field as a flag or argument. It implements pflag.Value.

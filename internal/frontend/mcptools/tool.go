@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
 )
 
 // MaxArguments is the size in bytes of the largest arguments that a call may have.

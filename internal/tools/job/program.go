@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/schema"
 )
 
 // A Program is everything that one binary offers.
