@@ -25,10 +25,11 @@ func dependencies(t *testing.T, goos, pkg string) []string {
 // fullOnly reports whether a package belongs to the full edition alone.
 func fullOnly(pkg string) bool {
 	return slices.ContainsFunc([]string{
-		module + "internal/redact", module + "internal/pdf/rewrite", module + "internal/license",
-		module + "internal/seal", module + "internal/create", module + "internal/vault", module + "internal/office",
-		module + "internal/probe", module + "internal/render", module + "policy",
-		module + "internal/cli", module + "internal/mcptools/mcphttp",
+		module + "internal/redactpdf", module + "internal/format/pdf/pdfedit", module + "internal/license",
+		module + "internal/audit/seal", module + "internal/create", module + "internal/text/vault",
+		module + "internal/office",
+		module + "internal/probe", module + "internal/format/pdf/render", module + "policy",
+		module + "internal/frontend/cli", module + "internal/frontend/mcptools/mcphttp",
 		"github.com/spf13/cobra", "github.com/klippa-app/go-pdfium", "github.com/tetratelabs/wazero", "github.com/chromedp",
 	}, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
 }

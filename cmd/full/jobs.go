@@ -1,24 +1,24 @@
 package main
 
 import (
-	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
-	"github.com/lacuna-mcp/lacuna/internal/create"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/folder"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
-	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/policytools"
 	"github.com/lacuna-mcp/lacuna/internal/preview"
-	"github.com/lacuna-mcp/lacuna/internal/probe"
 	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/report"
-	"github.com/lacuna-mcp/lacuna/internal/spans"
 	"github.com/lacuna-mcp/lacuna/internal/text/sanitize"
 	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/tools/createtools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/detecttools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/licensetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/probetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
 // entries lists all that the full edition offers. After changing it, run
@@ -27,7 +27,7 @@ func entries() []job.Entry {
 	return []job.Entry{
 		// pdf
 		report.CheckRedaction(), diagnose.Find, diagnose.Locate, diagnose.Extract, redact.ByEntity, redact.ByRegion, diagnose.Verify,
-		seal.Verify, seal.VerifyDocument, create.PDF, license.Check, license.Device,
+		sealtools.Verify, sealtools.VerifyDocument, createtools.PDF, licensetools.Check, licensetools.Device,
 		preview.Page,
 
 		// office
@@ -38,13 +38,14 @@ func entries() []job.Entry {
 		vault.Protect, vault.ReleaseToFile, vault.ReleaseToClient, vault.CheckOutput, vault.DiscardSession, sanitize.Text,
 		vault.Redact, vault.Reinstate, vault.SelfCheck,
 		vault.ProtectVerb, vault.ReinstateVerb, sanitize.Verb, doctext.Read,
-		spans.Detect,
+		detecttools.Detect,
 
 		// policy
 		policytools.ReadClean, policytools.VerifyOutput, policytools.VerifyFile, policytools.Verify,
 
 		// probe
-		probe.Probe, probe.Many, probe.ListFormats, probe.ListTargets, probe.Schema, probe.PrintSchema,
+		probetools.Probe, probetools.Many, probetools.ListFormats, probetools.ListTargets,
+		probetools.Schema, probetools.PrintSchema,
 	}
 }
 

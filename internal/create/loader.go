@@ -7,8 +7,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
-	"github.com/lacuna-mcp/lacuna/internal/system/files"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // maxResource is the size of the largest image, style sheet or font.
@@ -27,39 +25,13 @@ func pageURL() string { return browser.Origin + strings.Repeat(nameless, pageDep
 
 // loader answers a page's requests from the allowed folders.
 type loader struct {
-	env    *job.Env
-	scope  *files.Scope
+	Printer
 	folder string // the source's; empty for paths that resolve as any other in a request
 	css    string
 }
 
-func newLoader(env *job.Env, in Request) (*loader, error) {
-	l := &loader{env: env, scope: env.Files, css: in.CSS}
-	if in.SourcePath != "" && in.SourcePath != "-" {
-		source, err := env.Files.Abs(in.SourcePath)
-		if err != nil {
-			return nil, err
-		}
-		l.folder = filepath.Dir(source)
-	}
-	if !env.CLI {
-		return l, nil
-	}
-	// A person chose the source, but not the paths inside it.
-	folders := env.Settings.Folders()
-	if l.folder != "" {
-		folders = append([]string{l.folder}, folders...)
-	}
-	confined, err := job.ServerEnv(env.Settings, folders)
-	if err != nil {
-		return nil, err
-	}
-	l.scope = confined.Files
-	return l, nil
-}
-
 func (l *loader) load(address string, isStyle bool) *browser.Resource {
-	l.env.Progress(0, 0)
+	l.Progress(0, 0)
 	if address == pageURL()+callerStyle {
 		return styleSheet(l.css)
 	}
@@ -67,7 +39,7 @@ func (l *loader) load(address string, isStyle bool) *browser.Resource {
 	if err != nil {
 		return nil
 	}
-	data, err := readFile(l.scope, l.path(parsed.Path), maxResource)
+	data, err := readFile(l.Resources, l.path(parsed.Path), maxResource)
 	switch {
 	case err != nil:
 		return nil

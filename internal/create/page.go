@@ -23,7 +23,7 @@ var defaultStyle string
 
 // page returns the HTML that the browser gets. The caller's title goes in as a
 // text node and the css as a style sheet of its own, so neither can be markup.
-func (in Request) page(source string) ([]byte, error) {
+func (in Document) page(source string) ([]byte, error) {
 	if !in.isHTML() {
 		source = fromMarkdown(source)
 	}

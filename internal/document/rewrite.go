@@ -23,7 +23,7 @@ const maxPlaces = 50
 
 // rewrite redacts an Office or text file, or copies a PDF in which nothing was found.
 func (r *Redacted) rewrite(env *job.Env, f *File, in RedactRequest, order redact.Order) error {
-	grant, err := license.Authorize(env)
+	grant, err := license.Authorize(env.Settings)
 	if err != nil {
 		return err
 	}

@@ -131,7 +131,7 @@ func newRun(env *job.Env, in redactRequest) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := license.Authorize(env); err != nil {
+	if _, err := license.Authorize(env.Settings); err != nil {
 		return nil, err
 	}
 	policy, _ := os.ReadFile(env.Settings.Config) // it was loaded a moment ago, if there is one

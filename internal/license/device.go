@@ -13,9 +13,9 @@ const DeviceIDSize = 16
 
 var machineID = machineid.ID
 
-// deviceID returns the fingerprint to which a licence can be bound. It is a
+// DeviceID returns the fingerprint to which a licence can be bound. It is a
 // hash, so the vendor does not learn the system's own identifier.
-func deviceID() (string, error) {
+func DeviceID() (string, error) {
 	id, err := machineID()
 	if err != nil || id == "" {
 		return "", errors.New("this system has no machine identifier, so it needs a licence that is bound to no device")

@@ -12,7 +12,4 @@ func Release(t testing.TB, key string, clock *time.Time, machine *string) {
 	vendorKey, now, machineID = key, func() time.Time { return *clock }, func() (string, error) { return *machine, nil }
 }
 
-var (
-	DeviceID   = deviceID
-	ParseTerms = parseTerms
-)
+var ParseTerms = parseTerms

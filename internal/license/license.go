@@ -9,7 +9,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // vendorKey is the vendor's Ed25519 public key in base64, which a release sets
@@ -66,7 +65,7 @@ func (t *Terms) check(at time.Time, known ledger) error {
 	if t.Device == "" {
 		return nil
 	}
-	device, err := deviceID()
+	device, err := DeviceID()
 	if err == nil && device != t.Device {
 		return errors.New("the licence is bound to another device")
 	}
@@ -87,16 +86,16 @@ type Grant struct {
 
 // Authorize is called before a redaction, and refuses it if there is neither a
 // licence nor any trial left. It does not start the trial: [Grant.Used] does.
-func Authorize(env *job.Env) (Grant, error) {
+func Authorize(config *settings.Settings) (Grant, error) {
 	if vendorKey == "" {
 		return Grant{Label: audit.Standard}, nil
 	}
-	s := resolve(env.Settings)
+	s := resolve(config)
 	if s.isLicensed() {
 		return Grant{Label: audit.Licensed, LicensedTo: &s.terms.Licensee, LicenseID: s.terms.ID}, nil
 	}
 	if s.trialEnd != nil {
-		return Grant{}, fmt.Errorf("redaction needs a licence: %s; %s; every other tool still works", s.reason(), nextStep(env.Settings))
+		return Grant{}, fmt.Errorf("redaction needs a licence: %s; %s; every other tool still works", s.reason(), nextStep(config))
 	}
 	grant := Grant{Label: audit.Evaluation, Notice: fmt.Sprintf("This is evaluation output, with %d of the trial's %d days left.", s.trialDays, trialDays)}
 	if s.problem != nil {
@@ -105,7 +104,7 @@ func Authorize(env *job.Env) (Grant, error) {
 	if s.trialStarted {
 		return grant, nil
 	}
-	grant.startsTrialIn = env.Settings.StateDir
+	grant.startsTrialIn = config.StateDir
 	// A trial whose start cannot be kept would never end. Say so before the work is done.
 	if err := updateLedger(grant.startsTrialIn, func(l *ledger) { l.TrialSeen = now().UTC() }); err != nil {
 		return Grant{}, fmt.Errorf("the trial cannot start: %w", err)

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
@@ -22,6 +21,8 @@ import (
 	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/licensetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
 const day = 24 * time.Hour
@@ -58,7 +59,7 @@ func serve(t *testing.T, vendorKey string) *server {
 	s.config.LicenseFile = filepath.Join(t.TempDir(), "license.json")
 	license.Release(t, vendorKey, &s.clock, &s.machine)
 	s.write(filepath.Join(s.config.AllowedDirs[0], "in.pdf"), pdftest.Lines("The code word is marmalade.", "Ask Marlowe about it."))
-	program := &job.Program{Name: "test", Entries: []job.Entry{license.Check, redact.ByEntity, seal.Verify}}
+	program := &job.Program{Name: "test", Entries: []job.Entry{licensetools.Check, redact.ByEntity, sealtools.Verify}}
 	s.Client = mcptest.Serve(t, program, s.config, mcptools.Options{InProcess: true})
 	return s
 }

@@ -2,22 +2,22 @@ package probe
 
 import (
 	"errors"
-	"fmt"
 	"maps"
-	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/version"
 )
 
 const schemaVersion = 2
 
 // The statuses of an envelope.
-const statusOK, statusPartial, statusError = "ok", "partial", "error"
+const (
+	StatusOK      = "ok"
+	StatusPartial = "partial"
+	StatusError   = "error"
+)
 
 // Head begins every result.
 type Head struct {
@@ -45,8 +45,6 @@ type Envelope struct {
 
 	Diagnostics []Diagnostic `json:"diagnostics,omitzero"`
 	Error       *Error       `json:"error,omitempty"`
-
-	strict bool
 }
 
 // InputInfo describes the file.
@@ -66,7 +64,7 @@ type DriverInfo struct {
 const (
 	resolved       = "resolved"
 	estimated      = "estimated"
-	planned        = "planned"
+	Planned        = "planned"
 	unknown        = "unknown"
 	unsupported    = "unsupported"
 	budgetExceeded = "budget_exceeded"
@@ -138,20 +136,13 @@ func classify(err error) *Error {
 
 const budgetAdvice = "; ask for fewer targets, a deeper level or a larger budget"
 
-func errorEnvelope(path string, err error) Envelope {
-	return Envelope{Head: head(statusError), Path: path, Error: classify(err)}
+// ErrorEnvelope returns the outcome for a file that got no report.
+func ErrorEnvelope(path string, err error) Envelope {
+	return Envelope{Head: head(StatusError), Path: path, Error: classify(err)}
 }
 
-// failure returns an error envelope as the front ends take it, and nil for any other.
-func (e Envelope) failure() error {
-	if e.Error == nil {
-		return nil
-	}
-	return &job.Failure{Message: e.Error.Message, Result: e}
-}
-
-// values returns a report's values by target.
-func (e Envelope) values() map[string]any {
+// ByTarget returns the values of a report in either view.
+func (e Envelope) ByTarget() map[string]any {
 	values := map[string]any{}
 	maps.Copy(values, e.Values)
 	for id, evidence := range e.Results {
@@ -164,50 +155,8 @@ func (e Envelope) values() map[string]any {
 
 // valuesView drops a report's evidence.
 func (e Envelope) valuesView() Envelope {
-	e.View, e.Values = "values", e.values()
+	e.View, e.Values = "values", e.ByTarget()
 	e.Unresolved, e.Piggyback = e.Execution.Unresolved, append([]string{}, e.Execution.Piggyback...)
 	e.Results, e.Execution = nil, nil
 	return e
-}
-
-// ExitCode is 0 for a partial report too, unless --strict was given.
-func (e Envelope) ExitCode() int {
-	if e.strict && e.Status == statusPartial {
-		return job.ExitIncomplete
-	}
-	return job.ExitOK
-}
-
-// Text lists the values, with their evidence in the full view, and then the warnings.
-func (e Envelope) Text() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s, %s\n", e.Driver.Profile, e.Status)
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	values := e.values()
-	for _, id := range slices.Sorted(maps.Keys(values)) {
-		encoded, _ := job.Encode(values[id]) // strings, finite numbers and what is made of them
-		if evidence, ok := e.Results[id]; ok {
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", id, evidence.Confidence, encoded)
-		} else {
-			fmt.Fprintf(table, "  %s\t%s\n", id, encoded)
-		}
-	}
-	table.Flush()
-	for _, d := range e.Diagnostics {
-		fmt.Fprintf(&out, "  ? %s\n", d.Message)
-	}
-	if e.Execution != nil {
-		for _, id := range slices.Sorted(maps.Keys(e.Results)) {
-			if e.Results[id].Status == planned {
-				fmt.Fprintf(&out, "  %s: planned, by %s\n", id, e.Results[id].Path)
-			}
-		}
-		cost := e.Execution.ActualCost
-		fmt.Fprintf(&out, "  read %d of %d bytes, expanded %d", cost.Physical, e.Input.FileSize, cost.Expanded)
-		if cost.ElapsedMS != nil {
-			fmt.Fprintf(&out, ", in %g ms", *cost.ElapsedMS)
-		}
-		out.WriteString("\n")
-	}
-	return out.String()
 }

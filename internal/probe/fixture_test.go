@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
@@ -114,10 +114,10 @@ func save(t testing.TB, name string, content []byte) string {
 	return path
 }
 
-func commandEnv() *job.Env { return job.CommandEnv(settings.Default(), nil) }
+func newProber() Prober { return Prober{Files: files.Unconfined(nil)} }
 
 var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
-	encoded, err := envelopeSchema()
+	encoded, err := Schema()
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +126,10 @@ var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 		return nil, err
 	}
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource(schemaURI, document); err != nil {
+	if err := compiler.AddResource(SchemaURI, document); err != nil {
 		return nil, err
 	}
-	return compiler.Compile(schemaURI)
+	return compiler.Compile(SchemaURI)
 })
 
 func validate(t testing.TB, envelope Envelope) error {
@@ -153,7 +153,7 @@ func ask(t testing.TB, name string, content []byte, o Options) Envelope {
 	if o.Budget.TimeoutMS == 0 {
 		o.Budget.TimeoutMS = 60_000
 	}
-	envelope := probeFile(t.Context(), commandEnv(), save(t, name, content), o)
+	envelope := newProber().File(t.Context(), save(t, name, content), o)
 	if err := validate(t, envelope); err != nil {
 		t.Fatalf("the result does not fit the schema: %v", err)
 	}
@@ -174,7 +174,7 @@ func expect(t *testing.T, envelope Envelope, members string) {
 	if err := json.Unmarshal(fmt.Appendf(nil, "{%s}", members), &want); err != nil {
 		t.Fatal(err)
 	}
-	encoded, _ := job.Encode(envelope.values())
+	encoded, _ := job.Encode(envelope.ByTarget())
 	_ = json.Unmarshal(encoded, &all)
 	got := map[string]any{}
 	for name := range want {

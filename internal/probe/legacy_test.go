@@ -81,10 +81,10 @@ func TestLegacy(t *testing.T) {
 func TestLockedWorkbookIsNotCalledFreeOfMacros(t *testing.T) {
 	file := xls(biff(0x2F, 1))
 	report := ask(t, "a.xls", file, only("macros"))
-	if report.Status != statusPartial || report.Results["security.has_macros"].Status != estimated || report.Diagnostics[0].Code != "INSUFFICIENT_CONFIDENCE" {
+	if report.Status != StatusPartial || report.Results["security.has_macros"].Status != estimated || report.Diagnostics[0].Code != "INSUFFICIENT_CONFIDENCE" {
 		t.Errorf("got %+v", report)
 	}
-	if got := ask(t, "a.xls", file, Options{Targets: []string{"macros"}, TargetConfidence: map[string]string{"has_macros": "medium"}}); got.Status != statusOK {
+	if got := ask(t, "a.xls", file, Options{Targets: []string{"macros"}, TargetConfidence: map[string]string{"has_macros": "medium"}}); got.Status != StatusOK {
 		t.Errorf("with medium confidence asked, the status is %s", got.Status)
 	}
 }

@@ -84,9 +84,9 @@ func BenchmarkRefusal(b *testing.B) {
 func BenchmarkDefault(b *testing.B) {
 	for name, file := range samples() {
 		b.Run(name, func(b *testing.B) {
-			path, env := save(b, name, file), commandEnv()
+			path, prober := save(b, name, file), newProber()
 			for b.Loop() {
-				probeFile(b.Context(), env, path, Options{})
+				prober.File(b.Context(), path, Options{})
 			}
 		})
 	}
@@ -123,7 +123,7 @@ func TestBudgets(t *testing.T) {
 	expectError(t, ask(t, "a", doc(0, parts{}), Options{Budget: Budget{MaxArchiveEntries: 1}}), "BUDGET_EXCEEDED", "1 archive entries")
 	file := &countingReader{Reader: bytes.NewReader(docx()), delay: 5 * time.Millisecond}
 	_, err := inspect(t.Context(), file, InputInfo{FileSize: file.Size()}, Options{Budget: Budget{TimeoutMS: 1}})
-	expectError(t, errorEnvelope("a", err), "BUDGET_EXCEEDED", "1 ms")
+	expectError(t, ErrorEnvelope("a", err), "BUDGET_EXCEEDED", "1 ms")
 }
 
 // mustSurvive fails if probing panics, or gives a report that cannot be written.

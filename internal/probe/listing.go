@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"context"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // FormatList is the result of list_formats.
@@ -26,8 +24,9 @@ type FormatInfo struct {
 	Support  string   `json:"support"`
 }
 
-func listFormats(context.Context, *job.Env, struct{}) (FormatList, error) {
-	list := FormatList{Head: head(statusOK)}
+// Formats lists the drivers and their profiles.
+func Formats() FormatList {
+	list := FormatList{Head: head(StatusOK)}
 	for _, p := range theCatalog().profiles {
 		i := slices.IndexFunc(list.Formats, func(f FormatInfo) bool { return f.Driver == p.Driver })
 		if i < 0 {
@@ -38,7 +37,7 @@ func listFormats(context.Context, *job.Env, struct{}) (FormatList, error) {
 			info.Support += ". " + p.Support
 		}
 	}
-	return list, nil
+	return list
 }
 
 // Text is a line for each driver.
@@ -48,12 +47,6 @@ func (l FormatList) Text() string {
 		fmt.Fprintf(&out, "%s (%s): %s\n", f.Driver, strings.Join(f.Profiles, ", "), f.Support)
 	}
 	return out.String()
-}
-
-// TargetsRequest is the request of list_targets.
-type TargetsRequest struct {
-	Format string `json:"format" arg:"FORMAT" help:"One of pdf, docx, xlsx, pptx, doc, xls, ppt, key, numbers, pages, or another profile."`
-	Detail string `json:"detail,omitempty" flag:"detail" enum:"compact,full" help:"The full form adds schemas, presets and the targets that this format leaves unanswered."`
 }
 
 // TargetList is the result of list_targets.
@@ -87,17 +80,17 @@ type TargetDetail struct {
 	Selectors       []string       `json:"selectors"`
 }
 
-func listTargets(_ context.Context, _ *job.Env, in TargetsRequest) (TargetList, error) {
-	p := theCatalog().profile(strings.ToLower(strings.TrimPrefix(in.Format, ".")))
+// Targets lists what can be asked of a format.
+func Targets(format string, full bool) (TargetList, *Error) {
+	p := theCatalog().profile(strings.ToLower(strings.TrimPrefix(format, ".")))
 	if p == nil {
-		return TargetList{}, errorEnvelope("", &Error{Code: "UNSUPPORTED_FORMAT", ExitCode: 3,
-			Message: fmt.Sprintf("there is no format %q: list_formats, or lacuna formats, names them", in.Format)}).failure()
+		return TargetList{}, &Error{Code: "UNSUPPORTED_FORMAT", ExitCode: 3,
+			Message: fmt.Sprintf("there is no format %q: list_formats, or lacuna formats, names them", format)}
 	}
-	list := TargetList{Head: head(statusOK), Driver: p.Driver, Profile: p.Name}
+	list := TargetList{Head: head(StatusOK), Driver: p.Driver, Profile: p.Name}
 	for _, preset := range presets() {
 		list.Selectors = append(list.Selectors, preset.name)
 	}
-	full := in.Detail == "full"
 	if full {
 		list.Expansions, list.Options = p.expansions(), []struct{}{}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // longestText is the most characters of one string that a result carries.
@@ -20,9 +19,9 @@ var timestamp = sync.OnceValue(func() *regexp.Regexp {
 
 // maskResults hides identifiers and policy terms in the document's own words,
 // unless a person has allowed raw values. Names stay: they are what was asked for.
-func maskResults(env *job.Env, results map[string]Evidence) {
-	identifiers := env.Detector(slices.DeleteFunc(detect.DefaultKinds(), func(kind detect.Kind) bool { return !kind.IsIdentifier() }))
-	termsOnly := env.Detector(nil)
+func (p Prober) maskResults(results map[string]Evidence) {
+	kinds := slices.DeleteFunc(detect.DefaultKinds(), func(kind detect.Kind) bool { return !kind.IsIdentifier() })
+	identifiers, termsOnly := detect.New(kinds, p.Terms...), detect.New(nil, p.Terms...)
 	for _, t := range theCatalog().targets {
 		evidence := results[t.ID]
 		if t.Text == target.NoText || evidence.Value == nil {
@@ -31,7 +30,7 @@ func maskResults(env *job.Env, results map[string]Evidence) {
 		evidence.Value = mapText(evidence.Value, func(text string) string {
 			// The detector sees past the cut, so that no identifier is left half shown.
 			switch text = shorten(text, 4*longestText); {
-			case env.Raw:
+			case p.Raw:
 			case t.Text == target.DateText && timestamp().MatchString(text):
 				text = detect.Mask(text, termsOnly.Find(text))
 			default:

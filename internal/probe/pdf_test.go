@@ -87,7 +87,7 @@ func TestPageCountIsBelievedOnlyWhereWalkingIsDear(t *testing.T) {
 func TestWalkPastTheBudgetIsUnresolved(t *testing.T) {
 	report := ask(t, "a.pdf", heavyPDF(), Options{Targets: []string{"@security,page_count,repaired"}, Budget: Budget{MaxPhysicalBytes: 64 << 10}})
 	expect(t, report, `"page_count": 100, "encrypted": false, "repaired": false, "has_javascript": null, "active_content_risk": null`)
-	if got := report.Results["security.has_javascript"].Status; got != budgetExceeded || report.Status != statusPartial {
+	if got := report.Results["security.has_javascript"].Status; got != budgetExceeded || report.Status != StatusPartial {
 		t.Errorf("got %s in a report that is %s", got, report.Status)
 	}
 }

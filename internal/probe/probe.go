@@ -13,10 +13,15 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/iwork"
@@ -24,19 +29,55 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/probe/ooxmlprobe"
 	"github.com/lacuna-mcp/lacuna/internal/probe/pdfprobe"
 	"github.com/lacuna-mcp/lacuna/internal/probe/target"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
-// probeFile answers a request for one file. Whatever goes wrong is in the envelope.
-func probeFile(ctx context.Context, env *job.Env, path string, o Options) Envelope {
-	file, err := env.Files.Open(path)
+// A Prober probes files. Unless Raw is set, it masks identifiers and Terms in what it reports.
+type Prober struct {
+	Files    *files.Scope
+	HasStdin bool // whether Files reads standard input for "-"
+	Terms    []detect.Provider
+	Raw      bool
+}
+
+// Batch is the result of probe_batch. It is partial unless every report is ok.
+type Batch struct {
+	Head
+	Reports []Envelope `json:"reports" help:"One for each path, in order."`
+}
+
+// Batch probes files, at most limit at a time.
+func (p Prober) Batch(ctx context.Context, paths []string, o Options, limit int, step func(int, int)) (Batch, error) {
+	batch := Batch{Head: head(StatusOK), Reports: make([]Envelope, len(paths))}
+	var done atomic.Int64
+	var group errgroup.Group
+	// More than a file a core would only make each file's time budget run out sooner.
+	group.SetLimit(min(limit, runtime.GOMAXPROCS(0)))
+	for i, path := range paths {
+		group.Go(func() error {
+			batch.Reports[i] = p.File(ctx, path, o)
+			batch.Reports[i].Path = path
+			step(int(done.Add(1)), len(paths))
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	if slices.ContainsFunc(batch.Reports, func(e Envelope) bool { return e.Status != StatusOK }) {
+		batch.Status = StatusPartial
+	}
+	return batch, err
+}
+
+// File answers a request for one file. Whatever goes wrong is in the envelope.
+func (p Prober) File(ctx context.Context, path string, o Options) Envelope {
+	file, err := p.Files.Open(path)
 	if err != nil {
-		return errorEnvelope(path, &Error{Code: "SOURCE_IO", ExitCode: 2, Message: err.Error()})
+		return ErrorEnvelope(path, &Error{Code: "SOURCE_IO", ExitCode: 2, Message: err.Error()})
 	}
 	defer file.Close()
 	input := InputInfo{DisplayName: filepath.Base(path), SourceKind: "local_file", FileSize: file.Size()}
-	if path == "-" && env.CLI {
+	if path == "-" && p.HasStdin {
 		input.SourceKind = "stdin"
 	}
 	var report Envelope
@@ -49,9 +90,9 @@ func probeFile(ctx context.Context, env *job.Env, path string, o Options) Envelo
 		err = &Error{Code: "PARSER_FAILURE", ExitCode: 6, Message: parseErr.Error()}
 	}
 	if err != nil {
-		return errorEnvelope(path, err)
+		return ErrorEnvelope(path, err)
 	}
-	maskResults(env, report.Results)
+	p.maskResults(report.Results)
 	if o.View == "values" {
 		return report.valuesView()
 	}
@@ -164,7 +205,7 @@ func (r *run) follow(path driver.Path, planOnly bool) error {
 	}
 	r.report.Execution.Paths = append(r.report.Execution.Paths, path.Name)
 	r.report.Execution.EstimatedCost += [...]int{1, 10, 100}[level]
-	absent := Evidence{Status: planned, Source: "not read"}
+	absent := Evidence{Status: Planned, Source: "not read"}
 	if !planOnly {
 		var err error
 		if absent, err = r.read(path, facts); err != nil {
@@ -229,7 +270,7 @@ func (r *run) conclude() {
 			r.record(t, "none", driver.Fact{}, Evidence{Status: unsupported, Source: "needs level " + t.Level.String()})
 		}
 		switch evidence := r.report.Results[t.ID]; {
-		case evidence.Status == planned:
+		case evidence.Status == Planned:
 		case evidence.Value == nil:
 			warn(t.ID, code, evidence.Source)
 		case evidence.Score < r.required[t].Score():
@@ -241,7 +282,7 @@ func (r *run) conclude() {
 	}
 	execution.Piggyback = target.IDs(filter(r.optional, func(t *target.Target) bool { return r.report.Results[t.ID].Value != nil }))
 	execution.ActualCost.Cost = r.Cost()
-	if r.report.Head = head(statusOK); len(execution.Unresolved) > 0 {
-		r.report.Status = statusPartial
+	if r.report.Head = head(StatusOK); len(execution.Unresolved) > 0 {
+		r.report.Status = StatusPartial
 	}
 }

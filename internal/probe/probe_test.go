@@ -2,7 +2,6 @@ package probe
 
 import (
 	"archive/zip"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,7 +43,7 @@ func TestEachTargetAloneAgreesWithAllTogether(t *testing.T) {
 		}
 		path := save(t, "a."+name, file)
 		for id, want := range together.Results {
-			alone := probeFile(t.Context(), commandEnv(), path, Options{Targets: []string{id}, Level: "deep", View: "values"})
+			alone := newProber().File(t.Context(), path, Options{Targets: []string{id}, Level: "deep", View: "values"})
 			if diff := cmp.Diff(want.Value, alone.Values[id]); diff != "" {
 				t.Errorf("%s of %s (-together +alone):\n%s", id, name, diff)
 			}
@@ -75,7 +74,7 @@ func TestUnresolvedTargets(t *testing.T) {
 		{"warning", "UNSUPPORTED_TARGET_AT_REQUESTED_LEVEL", "word.table_count: needs level deep"},
 		{"warning", "UNRESOLVED_TARGET", "slide_count: not a target of this format"},
 	}
-	if diff := cmp.Diff(want, report.Diagnostics); diff != "" || report.Status != statusPartial {
+	if diff := cmp.Diff(want, report.Diagnostics); diff != "" || report.Status != StatusPartial {
 		t.Errorf("status %s, diagnostics (-want +got):\n%s", report.Status, diff)
 	}
 	if !slices.Equal(report.Execution.Paths, []string{"ooxml.core_properties"}) {
@@ -99,14 +98,14 @@ func TestSecurityNeverOmitsTheRisk(t *testing.T) {
 func TestOptionalTargetsRideAlong(t *testing.T) {
 	got := ask(t, "a.docx", docx(), Options{Targets: []string{"title"}, OptionalTargets: []string{"author,subject,page_count"}, View: "values"})
 	expect(t, got, `"author": "Maria Lopez", "page_count": null`)
-	if got.Status != statusOK || !slices.Equal(got.Piggyback, []string{"document.author"}) {
+	if got.Status != StatusOK || !slices.Equal(got.Piggyback, []string{"document.author"}) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestPlanReadsNoTarget(t *testing.T) {
 	got := ask(t, "a.docx", docx(parts{"core.xml": "<broken"}), Options{Targets: []string{"title"}, PlanOnly: true})
-	if got.Status != statusOK || got.Results["document.title"].Status != planned || !strings.Contains(got.Text(), "planned, by ooxml.core_properties") {
+	if got.Status != StatusOK || got.Results["document.title"].Status != Planned || got.Results["document.title"].Path != "ooxml.core_properties" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -118,14 +117,14 @@ func TestErrors(t *testing.T) {
 	expectError(t, ask(t, "a.pdf", []byte("words"), Options{}), "MALFORMED_INPUT", "named .pdf")
 	expectError(t, ask(t, "a.pdf", nil, Options{}), "MALFORMED_INPUT", "empty")
 	expectError(t, ask(t, "a.docx", docx()[:400], Options{}), "MALFORMED_INPUT", "damaged")
-	expectError(t, probeFile(t.Context(), commandEnv(), t.TempDir(), Options{}), "SOURCE_IO", "folder")
+	expectError(t, newProber().File(t.Context(), t.TempDir(), Options{}), "SOURCE_IO", "folder")
 }
 
 func TestSchemaRefusesWrongResults(t *testing.T) {
 	for name, spoil := range map[string]func(*Envelope){
 		"a value of the wrong type": func(e *Envelope) { e.Values["word.page_count"] = "7" },
 		"an unknown target":         func(e *Envelope) { e.Values["word.colour"] = 1 },
-		"an error without one":      func(e *Envelope) { e.Status = statusError },
+		"an error without one":      func(e *Envelope) { e.Status = StatusError },
 	} {
 		envelope := ask(t, "a.docx", docx(), Options{View: "values"})
 		if spoil(&envelope); validate(t, envelope) == nil {
@@ -137,16 +136,16 @@ func TestSchemaRefusesWrongResults(t *testing.T) {
 func TestMasking(t *testing.T) {
 	const title = "Bluebird for ann.lee@example.com"
 	path := save(t, "a.docx", docx(parts{"core.xml": coreXML(title)}))
-	env := commandEnv()
-	env.Providers = []detect.Provider{detect.NewTerms(detect.Term, []string{"Bluebird", "Costs", "Rent"})}
-	expect(t, probeFile(t.Context(), env, path, everything()),
+	prober := newProber()
+	prober.Terms = []detect.Provider{detect.NewTerms(detect.Term, []string{"Bluebird", "Costs", "Rent"})}
+	expect(t, prober.File(t.Context(), path, everything()),
 		`"title": "•••••••• for •••.•••@•••••••.•••", "author": "Maria Lopez", "created_at": "2024-03-01T10:20:30Z"`)
-	encoded, _ := job.Encode(probeFile(t.Context(), env, save(t, "a.numbers", samples()["numbers"]), everything()))
+	encoded, _ := job.Encode(prober.File(t.Context(), save(t, "a.numbers", samples()["numbers"]), everything()))
 	if got := string(encoded); strings.Contains(got, "Costs") || strings.Contains(got, "Rent") || !strings.Contains(got, `"Form"`) {
 		t.Errorf("sheet and table names: %s", got)
 	}
-	env.Raw = true
-	expect(t, probeFile(t.Context(), env, path, everything()), fmt.Sprintf(`"title": %q`, title))
+	prober.Raw = true
+	expect(t, prober.File(t.Context(), path, everything()), fmt.Sprintf(`"title": %q`, title))
 }
 
 func TestLongTextIsMaskedBeforeItIsCut(t *testing.T) {
@@ -155,14 +154,15 @@ func TestLongTextIsMaskedBeforeItIsCut(t *testing.T) {
 }
 
 func TestBatch(t *testing.T) {
-	files, env := samples(), commandEnv()
+	files, prober := samples(), newProber()
 	names := slices.Sorted(maps.Keys(files))
 	paths := []string{save(t, "bad.pdf", []byte("words"))}
 	for _, name := range names {
 		paths = append(paths, save(t, name, files[name]))
 	}
-	batch, err := probeBatch(t.Context(), env, BatchRequest{paths, Options{Targets: []string{"profile"}, Level: "deep"}})
-	if err != nil || batch.Status != statusPartial {
+	options := Options{Targets: []string{"profile"}, Level: "deep", View: "values"}
+	batch, err := prober.Batch(t.Context(), paths, options, 2, func(int, int) {})
+	if err != nil || batch.Status != StatusPartial {
 		t.Fatalf("status %s, error %v", batch.Status, err)
 	}
 	expectError(t, batch.Reports[0], "MALFORMED_INPUT", "")
@@ -171,18 +171,14 @@ func TestBatch(t *testing.T) {
 			t.Errorf("report %d, on %s, is %+v", i+1, name, got)
 		}
 	}
-	_, err = probeBatch(t.Context(), env, BatchRequest{Paths: make([]string, env.Settings.MaxBatch+1)})
-	if failure, ok := errors.AsType[*job.Failure](err); !ok || failure.Result.(Envelope).Error.Code != "MCP_BATCH_TOO_LARGE" {
-		t.Errorf("too many paths: %v", err)
-	}
 }
 
 func TestListings(t *testing.T) {
-	formats, _ := listFormats(t.Context(), nil, struct{}{})
+	formats := Formats()
 	if len(formats.Formats) != 8 || !strings.Contains(formats.Text(), "office-legacy (doc, xls, ppt, encrypted-ooxml)") {
 		t.Errorf("formats:\n%s", formats.Text())
 	}
-	list, err := listTargets(t.Context(), nil, TargetsRequest{Format: ".PDF", Detail: "full"})
+	list, err := Targets(".PDF", true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,7 +192,7 @@ func TestListings(t *testing.T) {
 			t.Errorf("%s: %+v", info.ID, info.TargetDetail)
 		}
 	}
-	if _, err := listTargets(t.Context(), nil, TargetsRequest{Format: "odt"}); err == nil {
+	if _, err := Targets("odt", false); err == nil {
 		t.Error("odt has targets")
 	}
 }

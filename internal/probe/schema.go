@@ -7,7 +7,8 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 )
 
-const schemaURI = "lacuna://schema"
+// SchemaURI is the $id of Schema.
+const SchemaURI = "lacuna://schema"
 
 type object = map[string]any
 
@@ -16,8 +17,8 @@ func jsonSchema(s *schema.Schema) (decoded object) {
 	return decoded
 }
 
-// envelopeSchema is the schema of Envelope, narrowed to its three forms and to each target's type.
-func envelopeSchema() ([]byte, error) {
+// Schema is the schema of Envelope, narrowed to its three forms and to each target's type.
+func Schema() ([]byte, error) {
 	root := jsonSchema(schema.Output(reflect.TypeFor[Envelope]()))
 	properties := root["properties"].(object)
 	evidence := properties["results"].(object)["additionalProperties"].(object)
@@ -40,13 +41,13 @@ func envelopeSchema() ([]byte, error) {
 	form := func(title string, statuses []string, required ...string) object {
 		return object{"title": title, "properties": object{"status": object{"enum": statuses}}, "required": required}
 	}
-	answered := []string{statusOK, statusPartial}
+	answered := []string{StatusOK, StatusPartial}
 	root["oneOf"] = []object{
 		form("Report", answered, "input", "driver", "results", "execution", "diagnostics"),
 		form("Values", answered, "view", "input", "driver", "values", "unresolved_targets", "piggyback_targets", "diagnostics"),
-		form("Error", []string{statusError}, "error"),
+		form("Error", []string{StatusError}, "error"),
 	}
-	root["$schema"], root["$id"], root["title"] = "https://json-schema.org/draft/2020-12/schema", schemaURI, "Lacuna probe result"
+	root["$schema"], root["$id"], root["title"] = "https://json-schema.org/draft/2020-12/schema", SchemaURI, "Lacuna probe result"
 	root["$defs"], root["additionalProperties"] = definitions, false
 	return json.Marshal(root)
 }

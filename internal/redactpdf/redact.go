@@ -79,7 +79,7 @@ func Redact(ctx context.Context, env *job.Env, data []byte, order Order) (*Resul
 		return nil, err
 	}
 	r := &redaction{Order: order, env: env, literals: literals, record: newRecord(len(order.Texts))}
-	if r.grant, err = license.Authorize(env); err != nil {
+	if r.grant, err = license.Authorize(env.Settings); err != nil {
 		return nil, err
 	}
 	for ; r.round < maxRounds; r.round++ {

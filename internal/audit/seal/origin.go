@@ -30,8 +30,8 @@ func (o Origin) Keep(stateDir, outputSHA256 string) error {
 	return files.Update(originPath(stateDir, outputSHA256), func([]byte) ([]byte, error) { return json.Marshal(o) })
 }
 
-// findOrigin returns nil unless this install made the file.
-func findOrigin(stateDir, outputSHA256 string) *Origin {
+// FindOrigin returns nil unless this install made the file.
+func FindOrigin(stateDir, outputSHA256 string) *Origin {
 	var o Origin
 	data, err := os.ReadFile(originPath(stateDir, outputSHA256))
 	if err != nil || json.Unmarshal(data, &o) != nil || o.Version != originVersion {

@@ -1,4 +1,4 @@
-// Package seal signs redacted files with this install's key, and verifies them.
+// Package seal signs redacted files with this install's key, and keeps what each was made from.
 // internal/audit has the formats.
 package seal
 

@@ -2,7 +2,7 @@
 //
 // A [Job] is a typed function from a request to a result. From that one value
 // come the MCP tool, the command-line verb, the worker protocol and the tool
-// reference. Declare it beside its logic and add it to the list in cmd/full.
+// reference. Declare it under internal/tools and add it to the list in cmd/full.
 //
 // # Requests
 //

@@ -1,5 +1,5 @@
-// Package spans puts the detector on the command line, for programs that want offsets.
-package spans
+// Package detecttools puts the detector on the command line, for programs that want offsets.
+package detecttools
 
 import (
 	"bufio"

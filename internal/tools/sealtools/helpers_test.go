@@ -1,4 +1,4 @@
-package seal_test
+package sealtools_test
 
 import (
 	"os"
@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
 	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
 // install is one machine's Lacuna.
@@ -39,10 +39,10 @@ func (i install) must(err error) {
 	}
 }
 
-func (i install) save(data []byte) diagnose.File {
+func (i install) save(data []byte) sealtools.Request {
 	path := filepath.Join(i.TempDir(), "in.pdf")
 	i.must(os.WriteFile(path, data, 0o600))
-	return diagnose.File{PDFPath: path, Password: i.password}
+	return sealtools.Request{PDFPath: path, Password: i.password}
 }
 
 func (i install) read(path string) []byte {
@@ -55,16 +55,17 @@ func (i install) read(path string) []byte {
 func (i install) redact(source []byte, texts ...string) ([]byte, redact.Redacted) {
 	i.Helper()
 	in := redact.EntityRequest{Texts: texts}
-	in.File, in.OutputPath = i.save(source), filepath.Join(i.TempDir(), "out.pdf")
+	in.PDFPath, in.Password = i.save(source).PDFPath, i.password
+	in.OutputPath = filepath.Join(i.TempDir(), "out.pdf")
 	in.Kinds = []detect.Kind{}
 	out, err := redact.ByEntity.Run(i.Context(), i.env, in)
 	i.must(err)
 	return i.read(in.OutputPath), out
 }
 
-func (i install) verify(data []byte) seal.Result {
+func (i install) verify(data []byte) sealtools.Result {
 	i.Helper()
-	result, err := seal.Verify.Run(i.Context(), i.env, seal.Request{File: i.save(data)})
+	result, err := sealtools.Verify.Run(i.Context(), i.env, i.save(data))
 	i.must(err)
 	return result
 }

@@ -1,4 +1,4 @@
-package create
+package createtools
 
 import (
 	"bytes"
@@ -15,13 +15,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
+	"github.com/lacuna-mcp/lacuna/internal/create"
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
 func must(t *testing.T, err error) {
@@ -65,9 +66,9 @@ type printed struct {
 	data              []byte
 }
 
-func printOut(t *testing.T, env *job.Env, in Request) printed {
+func printOut(t *testing.T, env *job.Env, document create.Document) printed {
 	t.Helper()
-	in.OutputPath = filepath.Join(env.Settings.AllowedDirs[0], "out.pdf")
+	in := Request{filepath.Join(env.Settings.AllowedDirs[0], "out.pdf"), document}
 	created, err := PDF.Run(t.Context(), env, in)
 	must(t, err)
 	p := printed{note: created.Note, pictures: map[int]bool{}}
@@ -103,7 +104,7 @@ func TestMarkdownIsTypesetAndTitleAndCSSStayText(t *testing.T) {
 	env, dir := serverEnv(t)
 	write(t, dir, "chart.png", picture(11))
 	const title = `Q&A </title><h1>intruder</h1> "é"`
-	p := printOut(t, env, Request{
+	p := printOut(t, env, create.Document{
 		Source: "# Office café\n\n| Item | Cost |\n|---|--:|\n| tea | 12 |\n\n- [x] done\n\n```\na <b> c\n```\n\n![](chart.png) [next](other.md)",
 		Title:  title, CSS: `h1::after { content: " styled" } </style><p>intruder</p>`,
 	})
@@ -150,7 +151,7 @@ func TestAPageLoadsOnlyFromTheAllowedFolders(t *testing.T) {
 			`<meta http-equiv=refresh content="0;url=@/a.txt"><div style="height:9px;background:url(@/a.png)"></div>`, "@", place)
 		page += `<style>@import "` + place + `/a.css";</style>`
 	}
-	in := Request{SourcePath: write(t, dir, "doc/page.HTML", page)}
+	in := create.Document{SourcePath: write(t, dir, "doc/page.HTML", page)}
 	for _, env := range []*job.Env{env, job.CommandEnv(env.Settings, nil)} {
 		p := printOut(t, env, in)
 		p.want(t, []string{"body insider", "drawn"}, "outsider", "scripted")
@@ -165,7 +166,7 @@ func TestAPageLoadsOnlyFromTheAllowedFolders(t *testing.T) {
 
 func TestCreateFindRedactAndVerifyAsOneChain(t *testing.T) {
 	needBrowser(t)
-	program := &job.Program{Name: "test", Entries: []job.Entry{PDF, diagnose.Find, redact.ByRegion, diagnose.Verify, seal.Verify}}
+	program := &job.Program{Name: "test", Entries: []job.Entry{PDF, diagnose.Find, redact.ByRegion, diagnose.Verify, sealtools.Verify}}
 	client := mcptest.Serve(t, program, mcptest.Settings(t), mcptools.Options{InProcess: true})
 	call := func(tool string, args mcptest.Args, key string, want any) map[string]any {
 		t.Helper()
@@ -199,10 +200,10 @@ func TestNothingIsLeftBehind(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	whileLoading := env.Observed(job.Observer{Progress: func(int, int) { cancel() }})
-	if _, err := PDF.Run(ctx, whileLoading, Request{OutputPath: "a.pdf", Source: "![](a.png)"}); !errors.Is(err, context.Canceled) {
+	if _, err := PDF.Run(ctx, whileLoading, Request{"a.pdf", create.Document{Source: "![](a.png)"}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled call gives %v", err)
 	}
-	printOut(t, env, Request{Source: "text"})
+	printOut(t, env, create.Document{Source: "text"})
 	for _, folder := range []string{temporary, dir} {
 		if left, _ := os.ReadDir(folder); len(left) > 0 {
 			t.Errorf("left %v", left)
@@ -215,12 +216,12 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	write(t, dir, "taken.pdf", "")
 	env.Settings.BrowserBin = filepath.Join(dir, "no-browser")
 	for want, in := range map[string]Request{
-		"either source or sourcePath": {OutputPath: "a.pdf", Source: "a", SourcePath: "a.md"},
-		"empty":                       {OutputPath: "a.pdf", SourcePath: write(t, dir, "empty.md", "\n")},
-		"not text":                    {OutputPath: "a.pdf", SourcePath: write(t, dir, "a.png", picture(1))},
-		"allowed":                     {OutputPath: "a.pdf", SourcePath: write(t, t.TempDir(), "a.md", "a")},
-		"exists":                      {OutputPath: "taken.pdf", Source: "a"},
-		"install Chrome, Chromium":    {OutputPath: "a.pdf", Source: "a"},
+		"either source or sourcePath": {"a.pdf", create.Document{Source: "a", SourcePath: "a.md"}},
+		"empty":                       {"a.pdf", create.Document{SourcePath: write(t, dir, "empty.md", "\n")}},
+		"not text":                    {"a.pdf", create.Document{SourcePath: write(t, dir, "a.png", picture(1))}},
+		"allowed":                     {"a.pdf", create.Document{SourcePath: write(t, t.TempDir(), "a.md", "a")}},
+		"exists":                      {"taken.pdf", create.Document{Source: "a"}},
+		"install Chrome, Chromium":    {"a.pdf", create.Document{Source: "a"}},
 	} {
 		if _, err := PDF.Run(t.Context(), env, in); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
@@ -228,7 +229,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	}
 	if runtime.GOOS != "windows" {
 		env.Settings.BrowserBin = "false"
-		if _, err := PDF.Run(t.Context(), env, Request{OutputPath: "a.pdf", Source: "a"}); err == nil || !strings.Contains(err.Error(), "check that") {
+		if _, err := PDF.Run(t.Context(), env, Request{"a.pdf", create.Document{Source: "a"}}); err == nil || !strings.Contains(err.Error(), "check that") {
 			t.Errorf("a program that is no browser gives %v", err)
 		}
 	}

@@ -1,4 +1,5 @@
-package seal
+// Package sealtools declares the tools that verify the seal of a redacted PDF.
+package sealtools
 
 import (
 	"context"
@@ -9,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
@@ -34,7 +35,8 @@ var VerifyDocument = job.Job[Request, Result]{
 
 // Request names a sealed file.
 type Request struct {
-	diagnose.File
+	PDFPath             string `json:"pdfPath" arg:"FILE" help:"the PDF"`
+	Password            string `json:"password,omitempty" flag:"password" help:"if the file needs one"`
 	ExpectedFingerprint string `json:"expectedFingerprint,omitempty" flag:"fingerprint" help:"the sender's seal fingerprint, learnt apart from the file"`
 }
 
@@ -62,7 +64,7 @@ func verify(_ context.Context, env *job.Env, in Request) (Result, error) {
 	if line.Evaluation {
 		result.Warnings = append(result.Warnings, warningEvaluation)
 	}
-	origin := findOrigin(env.Settings.StateDir, *result.OutputSHA256)
+	origin := seal.FindOrigin(env.Settings.StateDir, *result.OutputSHA256)
 	if origin != nil {
 		result.SourceFilename, result.InputSHA256, result.OutputFilename = &origin.SourceFilename, &origin.InputSHA256, &origin.OutputFilename
 	}
@@ -102,7 +104,7 @@ func withoutSeal(data []byte, password string) (Result, error) {
 }
 
 // readReport gives the verdict on a file whose seal holds.
-func (r *Result) readReport(data []byte, password string, origin *Origin) {
+func (r *Result) readReport(data []byte, password string, origin *seal.Origin) {
 	const unchanged = "The file is unchanged since it was sealed"
 	doc, err := cos.OpenBytes(data, password)
 	if err != nil {
@@ -125,7 +127,7 @@ func (r *Result) readReport(data []byte, password string, origin *Origin) {
 	}
 }
 
-func provenance(report *audit.Embedded, origin *Origin) *Provenance {
+func provenance(report *audit.Embedded, origin *seal.Origin) *Provenance {
 	if report.Tier != audit.Licensed {
 		return nil
 	}

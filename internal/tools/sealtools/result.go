@@ -1,11 +1,11 @@
-package seal
+package sealtools
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/wording"
 )
 
 // The verdicts.
@@ -75,7 +75,7 @@ func (r Result) Text() string {
 	}
 	row("Fingerprint", r.SealFingerprint)
 	if r.RegionCount != nil {
-		row("Cleared", new(diagnose.Count(*r.RegionCount, "region")+" in "+diagnose.Count(*r.PageCount, "page")))
+		row("Cleared", new(wording.Count(*r.RegionCount, "region")+" in "+wording.Count(*r.PageCount, "page")))
 	}
 	if p := r.LicenseProvenance; p != nil {
 		row("Licensee", p.LicensedTo)

@@ -1,4 +1,4 @@
-package seal_test
+package sealtools_test
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/finding"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
 func unsealed(file []byte) []byte { return slices.Clone(file[:audit.LastSeal(file).Start]) }
@@ -53,9 +54,9 @@ func TestNoChangedFileIsVerified(t *testing.T) {
 	i := newInstall(t)
 	sealed, _ := i.redact(letter(), "marmalade")
 	isVerified := func(file []byte) bool {
-		var in seal.Request
+		var in sealtools.Request
 		in.PDFPath = "-"
-		result, err := seal.Verify.Run(t.Context(), job.CommandEnv(i.env.Settings, bytes.NewReader(file)), in)
+		result, err := sealtools.Verify.Run(t.Context(), job.CommandEnv(i.env.Settings, bytes.NewReader(file)), in)
 		return err == nil && result.Verdict == "verified"
 	}
 	if !isVerified(sealed) {
@@ -142,8 +143,10 @@ func TestOriginStaysOnTheMachineThatMadeTheFile(t *testing.T) {
 		t.Errorf("the recipient gets %s", there.Text())
 	}
 
-	expecting := func(file []byte, fingerprint string) (seal.Result, error) {
-		return seal.VerifyDocument.Run(t.Context(), recipient.env, seal.Request{File: recipient.save(file), ExpectedFingerprint: fingerprint})
+	expecting := func(file []byte, fingerprint string) (sealtools.Result, error) {
+		in := recipient.save(file)
+		in.ExpectedFingerprint = fingerprint
+		return sealtools.VerifyDocument.Run(t.Context(), recipient.env, in)
 	}
 	if got, err := expecting(sealed, " "+strings.ToUpper(*here.SealFingerprint)); err != nil || got.Verdict != "verified" || !*got.FingerprintMatches {
 		t.Errorf("with the sender's fingerprint: %v, %s", err, got.Text())

@@ -1,4 +1,4 @@
-package seal_test
+package sealtools_test
 
 import (
 	"bytes"
