@@ -112,8 +112,11 @@ func (f *Format) read(ctx context.Context, source *Source, options Options) (d *
 		return nil, err
 	}
 	d.Source, d.Format = source, f
-	for _, part := range d.Parts {
+	for i, part := range d.Parts {
 		part.Document = d
+		if i < d.PageCount() {
+			part.Page = i + 1
+		}
 	}
 	return d, nil
 }

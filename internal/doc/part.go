@@ -2,6 +2,7 @@ package doc
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type Part struct {
 	// Place is "page 2" or "sheet 1". It names nothing, since a sheet's name can be a secret too.
 	// It is empty in a plain text file, whose places are its lines.
 	Place string
+	// Page is the number, from 1, of the page that the part is or belongs to. It is 0 if there is none.
+	Page int
 	// Hiding is that of the place as a whole. Each block has its own, which is what counts.
 	Hiding Hiding
 	// Prose says that a value may run from one block into the next.
@@ -90,6 +93,18 @@ type HiddenSpan struct {
 	InGap bool
 	// Area is nil unless it is on a page.
 	Area *geom.Quad
+}
+
+// IsPage reports whether the part is the text that a page draws.
+func (p *Part) IsPage() bool { return p.Page > 0 && p.Document.Parts[p.Page-1] == p }
+
+// IsContext reports whether the part is a page that was not asked for, and is read only for its labels and values.
+func (p *Part) IsContext() bool {
+	if p.Document.Selected == nil || !p.IsPage() {
+		return false
+	}
+	_, isSelected := slices.BinarySearch(p.Document.Selected, p.Page-1)
+	return !isSelected
 }
 
 // SpanOf returns the span of a whole block.

@@ -89,9 +89,10 @@ func TestScannerRefuses(t *testing.T) {
 }
 
 func TestStrictNamespaces(t *testing.T) {
+	const relationships = TransitionalRoot + "officeDocument/2006/relationships"
 	s := NewScanner(`<a xmlns="` + StrictRoot + `spreadsheetml/main" xmlns:r="` + StrictRoot + `officeDocument/relationships" id="1" r:id="2"/>`)
-	if !s.Next() || s.Space != TransitionalRoot+"spreadsheetml/2006/main" || s.AttrIn(Relationships, "id") != "2" {
-		t.Errorf("got %q and id %q", s.Space, s.AttrIn(Relationships, "id"))
+	if !s.Next() || s.Space != TransitionalRoot+"spreadsheetml/2006/main" || s.AttrIn(relationships, "id") != "2" {
+		t.Errorf("got %q and id %q", s.Space, s.AttrIn(relationships, "id"))
 	}
 }
 

@@ -1,0 +1,133 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// A Query says which values to detect.
+type Query struct {
+	Kinds []detect.Kind
+	// Terms are the policy's, and any other source of findings.
+	Terms []detect.Provider
+	// Only, if set, chooses the parts to search.
+	Only func(*doc.Part) bool
+}
+
+// Detect runs the detector over parts as one document, so that a value known from one is found in the others.
+func Detect(parts []*doc.Part, q Query) Hits {
+	batches := batchesOf(parts)
+	find := func(batch []*doc.Part) Hits { return detectAtOnce(detect.New(q.Kinds, q.Terms...), batch) }
+	if len(batches) > 1 && slices.ContainsFunc(q.Kinds, IsName) {
+		find = q.detectInBulk
+	}
+	all := make(Hits, len(parts))
+	var mu sync.Mutex
+	parallel.Each(len(batches), func(b int) {
+		indexes := slices.DeleteFunc(batches[b], func(i int) bool { return q.Only != nil && !q.Only(parts[i]) })
+		batch := make([]*doc.Part, len(indexes))
+		for j, i := range indexes {
+			batch[j] = parts[i]
+		}
+		found := find(batch)
+		mu.Lock()
+		defer mu.Unlock()
+		for j, i := range indexes {
+			all.add(i, found[j])
+		}
+	})
+	return all
+}
+
+// IsName reports whether a kind is found by the name model, rather than by a rule.
+func IsName(kind detect.Kind) bool {
+	return kind == detect.Person || kind == detect.Org || kind == detect.Location
+}
+
+// IsLiteral reports whether a kind's values were named by somebody, or hidden, rather than detected.
+func IsLiteral(kind detect.Kind) bool {
+	return kind == detect.Text || kind == detect.Term || kind == detect.Hidden
+}
+
+func (hits Hits) add(part int, more []Hit) {
+	switch {
+	case len(more) == 0:
+	case len(hits[part]) == 0:
+		hits[part] = more
+	default:
+		hits[part] = slices.Clip(sorted(append(hits[part], more...)))
+	}
+}
+
+func detectAtOnce(detector *detect.Detector, parts []*doc.Part) Hits {
+	type second struct {
+		part int
+		reading
+	}
+	var seconds []second
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+		if shown, differs := shownReading(part); differs {
+			seconds, texts = append(seconds, second{i, shown}), append(texts, shown.text)
+		}
+	}
+	findings := detector.FindAll(texts)
+	hits := make(Hits, len(parts))
+	for i, part := range parts {
+		hits[i] = hitsOf(part, findings[i], reading{})
+		findings[i] = nil // frees each list as it is converted
+	}
+	for i, s := range seconds {
+		hits.add(s.part, hitsOf(parts[s.part], findings[len(parts)+i], s.reading))
+	}
+	return hits
+}
+
+func hitsOf(part *doc.Part, findings []detect.Finding, r reading) []Hit {
+	list := make([]Hit, 0, len(findings))
+	for _, f := range findings {
+		first := len(list)
+		list = appendHits(list, part, r.inPart(hitAt(f.Kind, f.Start, f.End)))
+		kept := slices.DeleteFunc(list[first:], func(h Hit) bool { return isMadeUp(part, h, f.Confidence) })
+		list = list[:first+len(kept)]
+	}
+	return sorted(list)
+}
+
+// labelledConfidence is what the detector gives a value that has a label or a fitting word beside it.
+const labelledConfidence = 0.9
+
+// isMadeUp reports whether a rule has matched something that a program made
+// up, such as the number in _Toc123456789 or in a web address.
+func isMadeUp(part *doc.Part, h Hit, confidence float64) bool {
+	block := part.Blocks[h.Block]
+	if IsLiteral(h.Kind) {
+		return false
+	}
+	if block.Has(doc.Opaque) {
+		return true
+	}
+	value := part.Slice(h.Span)
+	if !isMachineText(block.Hiding) || !isNumeral(value) || confidence >= labelledConfidence {
+		return false
+	}
+	before := part.Text[block.Start:h.Start]
+	last, _ := utf8.DecodeLastRuneInString(before)
+	isGlued := last == '_' || unicode.IsLetter(last)
+	isBarePhone := h.Kind == detect.Phone && before != "" && !strings.Contains(value, ".")
+	return isGlued || isBarePhone && !strings.HasSuffix(before, "tel:")
+}
+
+func isMachineText(h doc.Hiding) bool {
+	return h == doc.Markup || h == doc.Script || h == doc.Link || h == doc.PictureMetadata
+}
+
+func isNumeral(text string) bool { return strings.Trim(text, "0123456789.") == "" }

@@ -1,0 +1,190 @@
+package search
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// A Value is something to find again, without the context that first revealed it.
+type Value struct {
+	Kind detect.Kind
+	Text string
+}
+
+// Values finds values whatever their case, spacing, punctuation or line breaks. It implements doc.Values.
+type Values struct {
+	list  []Value
+	terms *detect.Terms
+	// asked is nil, or the values that a caller typed. Those are looked for harder.
+	asked *askedTexts
+}
+
+// NewValues prepares values for searching. The cost of a search does not depend on their number.
+func NewValues(list []Value) *Values {
+	texts := make([]string, len(list))
+	for i, value := range list {
+		texts[i] = value.Text
+	}
+	return &Values{list: list, terms: detect.NewTerms(detect.Text, texts), asked: newAskedTexts(list)}
+}
+
+// Texts returns a caller's texts as values. It refuses a blank one, which would match nothing without saying so.
+func Texts(texts []string) ([]Value, error) {
+	values := make([]Value, len(texts))
+	for i, text := range texts {
+		if strings.TrimSpace(text) == "" {
+			return nil, errors.New("texts holds a blank entry: give the words to look for")
+		}
+		values[i] = Value{detect.Text, text}
+	}
+	return values, nil
+}
+
+// Len returns the number of values.
+func (v *Values) Len() int { return len(v.list) }
+
+// In implements doc.Values. It leaves out the numbers that share a value's digits by chance.
+func (v *Values) In(text string) []doc.Occurrence { return v.occurrences(v.terms, text) }
+
+// InsideWords implements doc.Values.
+func (v *Values) InsideWords(text string) []doc.Occurrence {
+	return v.occurrences(v.terms.InsideWords(), text)
+}
+
+// Detect makes the values a detect.Provider.
+func (v *Values) Detect(text string) (found []detect.Finding) {
+	for _, o := range v.In(text) {
+		found = append(found, detect.Finding{Kind: v.list[o.Index].Kind, Start: o.Start, End: o.End, Confidence: 1})
+	}
+	return found
+}
+
+func (v *Values) occurrences(terms *detect.Terms, text string) (found []doc.Occurrence) {
+	for _, m := range terms.Matches(text) {
+		if !v.isCoincidence(text, m) {
+			found = append(found, doc.Occurrence{Start: m.Start, End: m.End, Value: v.list[m.Term].Text, Index: m.Term})
+		}
+	}
+	return found
+}
+
+// longNumber is how many digits make a coincidence unlikely.
+const longNumber = 9
+
+// isCoincidence reports whether a match is a short number written otherwise than the value, or a decimal.
+func (v *Values) isCoincidence(text string, m detect.Match) bool {
+	found, value := text[m.Start:m.End], v.list[m.Term]
+	if found == value.Text || value.Kind == detect.Text || value.Kind == detect.Term {
+		return false
+	}
+	digits := detect.Fold(found)
+	return isNumeral(digits) && (len(digits) < longNumber || strings.Count(found, ".") == 1)
+}
+
+// Find returns every place in the parts that holds a value.
+// It passes over the cells that taken, which may be nil, has as a whole.
+func (v *Values) Find(parts []*doc.Part, taken Hits) Hits {
+	hits := make(Hits, len(parts))
+	if len(v.list) == 0 {
+		return hits
+	}
+	if taken == nil {
+		taken = make(Hits, len(parts))
+	}
+	parallel.Each(len(parts), func(i int) { hits[i] = v.inPart(parts[i], taken[i]) })
+	if v.asked != nil {
+		v.asked.addWrapped(parts, hits)
+	}
+	return hits
+}
+
+func (v *Values) inPart(part *doc.Part, taken []Hit) (list []Hit) {
+	if part.Prose {
+		list = v.appendInProse(list, part, reading{text: part.Text})
+		if shown, differs := shownReading(part); differs {
+			list = v.appendInProse(list, part, shown)
+		}
+	} else {
+		list = v.appendInBlocks(list, part, taken, false)
+	}
+	list = v.appendInBlocks(list, part, taken, true)
+	if v.asked != nil {
+		list = v.asked.appendMisread(list, part)
+	}
+	return sorted(list)
+}
+
+func (v *Values) hitOf(text string, m detect.Match) Hit {
+	h := hitAt(v.list[m.Term].Kind, m.Start, m.End)
+	h.Value, h.Coincidence = int32(m.Term), v.isCoincidence(text, m)
+	return h
+}
+
+func (v *Values) appendInProse(list []Hit, part *doc.Part, r reading) []Hit {
+	for _, m := range v.terms.Matches(r.text) {
+		list = appendHits(list, part, r.inPart(v.hitOf(r.text, m)))
+	}
+	return list
+}
+
+// barrier is no word but has letters, since a search steps over spaces and punctuation.
+const barrier = "\nqxj\n"
+
+// appendInBlocks searches blocks that no value runs across. Without their labels, and the
+// cells that are values already, little of a table of people is left.
+//
+// With insideWords it searches only what is out of sight and no cell: in a link or
+// a file name, a value need not begin and end with a word.
+func (v *Values) appendInBlocks(list []Hit, part *doc.Part, taken []Hit, insideWords bool) []Hit {
+	type packed struct{ block, end int32 }
+	var blocks []packed
+	var pack strings.Builder
+	for i, block := range blocksLeft(part, taken) {
+		isSkipped := insideWords && (block.Hiding == doc.Visible || block.Column > 0)
+		if !isSkipped && !block.Has(doc.Echo) {
+			pack.WriteString(part.Text[block.Start:block.End])
+			blocks = append(blocks, packed{int32(i), int32(pack.Len())})
+			pack.WriteString(barrier)
+		}
+	}
+	terms, text := v.terms, pack.String()
+	if insideWords {
+		terms = terms.InsideWords()
+	}
+	for _, m := range terms.Matches(text) {
+		for len(blocks) > 1 && int(blocks[0].end) <= m.Start {
+			blocks = blocks[1:]
+		}
+		block, h := part.Blocks[blocks[0].block], v.hitOf(text, m)
+		shift := block.End - blocks[0].end
+		h.Span = doc.Span{Block: blocks[0].block, Start: h.Start + shift, End: h.End + shift}
+		isWithinBlock := h.Start >= block.Start && h.End <= block.End
+		if isWithinBlock && (!insideWords || v.countsInsideWord(text, m)) {
+			list = append(list, h)
+		}
+	}
+	return list
+}
+
+// countsInsideWord reports whether a match is no accident even as part of a longer word.
+func (v *Values) countsInsideWord(text string, m detect.Match) bool {
+	const shortest = 6
+	value := v.list[m.Term]
+	if value.Kind == detect.Hidden || len(detect.Fold(value.Text)) < shortest {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(text[m.Start:])
+	before, _ := utf8.DecodeLastRuneInString(text[:m.Start])
+	last, _ := utf8.DecodeLastRuneInString(text[:m.End])
+	after, _ := utf8.DecodeRuneInString(text[m.End:])
+	isNumber := func(runes ...rune) bool { return !slices.ContainsFunc(runes, func(r rune) bool { return !unicode.IsDigit(r) }) }
+	cutsNumber := isNumber(before, first) || isNumber(last, after)
+	return !cutsNumber || len(detect.Fold(value.Text)) >= longNumber
+}
