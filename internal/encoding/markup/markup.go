@@ -1,0 +1,149 @@
+// Package markup reads the words in XML and HTML: XMP packets, XFA fragments, rich text and web pages.
+// It takes pieces and damaged markup too, and what it cannot parse it gives as text.
+package markup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+)
+
+// A Field is the text between two tags that are not inline, an attribute's value, a comment or an instruction.
+type Field struct {
+	// Label is the local name of the element. Attributes hold mostly a format's own identifiers, so they have none.
+	Label string
+	// Text has its references resolved, and no space around it. It is never empty.
+	Text string
+	// Author says that it is the name or details of an author.
+	Author bool
+	// Name is that of the element or attribute, as in "dc:title", or "?" for an instruction.
+	// The items of an RDF list have the name of the list's property.
+	Name string
+
+	depth    int    // how many elements enclose it, apart from those of RDF
+	language string // its xml:lang
+	pieces   []piece
+}
+
+// Fields returns the words in source. They are in its order, but that an inline element's attributes come first.
+func Fields(source string) []Field {
+	r := reader{source: source, open: []element{{}}, prefixes: map[string]string{}}
+	for s := xmlscan.NewLenient(source); s.Next(); {
+		switch s.Kind {
+		case xmlscan.CharData:
+			r.text.write(source, s.Start, s.End, s.Literal)
+		case xmlscan.StartTag:
+			r.startTag(s)
+		case xmlscan.EndTag:
+			r.endTag(s)
+		case xmlscan.Comment:
+			r.addValue(Field{}, s.Start, s.End, true)
+		case xmlscan.Instruction:
+			r.addValue(Field{Name: "?"}, s.Start, s.End, true)
+		}
+	}
+	r.endText()
+	return r.fields
+}
+
+type reader struct {
+	source   string
+	fields   []Field
+	text     decoder           // since the last tag that was not inline
+	open     []element         // the first stands for the document
+	prefixes map[string]string // the usual prefix for each that the source binds to one of XMP's namespaces
+}
+
+// An element has the Field that its text will be.
+type element struct {
+	prefix, local string
+	Field
+}
+
+// isInline reports whether an element may fall inside a word: a run of rich text, or its formatting.
+func isInline(local string) bool {
+	switch strings.ToLower(local) {
+	case "r", "t", "deltext", "rpr", "rfonts", "sz", "szcs", "color", "lang", "prooferr", // Word
+		"b", "i", "u", "span", "em", "strong", "font", "mark", "small", "wbr": // HTML
+		return true
+	}
+	return false
+}
+
+func (r *reader) startTag(s *xmlscan.Lenient) {
+	e := element{s.Prefix, s.Local, r.open[len(r.open)-1].Field}
+	r.readDeclarations(s.Attrs, &e)
+	inline := isInline(s.Local)
+	if name := r.name(s.Prefix, s.Local); !inline && !isRDF(name) {
+		e.Label, e.Name, e.Author = s.Local, name, e.Author || namesAuthor(name)
+		e.depth++
+	}
+	if !inline {
+		r.endText()
+	}
+	for _, a := range s.Attrs {
+		if name := r.name(a.Prefix, a.Local); name != "xmlns" && a.Prefix != "xmlns" && a.Prefix != "xml" {
+			field := Field{Name: name, Author: e.Author || namesAuthor(name), depth: e.depth + 1}
+			r.addValue(field, a.Start, a.Start+len(a.Raw), false)
+		}
+	}
+	if !inline && !s.Empty {
+		// HTML leaves many elements open. Past the limit, each takes the place of the last.
+		r.open = append(r.open[:min(len(r.open), xmlscan.MaxDepth)], e)
+	}
+}
+
+func (r *reader) readDeclarations(attrs []xmlscan.Attr, e *element) {
+	for _, a := range attrs {
+		switch {
+		case a.Prefix == "xmlns":
+			r.prefixes[a.Local] = usualPrefixes[a.Raw]
+		case a.Prefix == "" && a.Local == "xmlns":
+			r.prefixes[""] = usualPrefixes[a.Raw]
+		case a.Prefix == "xml" && a.Local == "lang":
+			e.language = a.Raw
+		}
+	}
+}
+
+func (r *reader) name(prefix, local string) string {
+	prefix = cmp.Or(r.prefixes[prefix], prefix)
+	if prefix == "" {
+		return local
+	}
+	return prefix + ":" + local
+}
+
+// endTag closes the nearest element of its name, with any that were left open inside that.
+func (r *reader) endTag(s *xmlscan.Lenient) {
+	if isInline(s.Local) {
+		return
+	}
+	r.endText()
+	for i, e := range slices.Backward(r.open) {
+		if e.local == s.Local && e.prefix == s.Prefix {
+			r.open = r.open[:i]
+			return
+		}
+	}
+}
+
+func (r *reader) endText() {
+	r.add(r.open[len(r.open)-1].Field, &r.text)
+	r.text = decoder{text: r.text.text[:0], pieces: r.text.pieces[:0]}
+}
+
+func (r *reader) addValue(field Field, start, end int, literal bool) {
+	var value decoder
+	value.write(r.source, start, end, literal)
+	r.add(field, &value)
+}
+
+func (r *reader) add(field Field, d *decoder) {
+	field.Text, field.pieces = d.trimmed()
+	if field.Text != "" {
+		r.fields = append(r.fields, field)
+	}
+}
