@@ -9,12 +9,10 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
-
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 )
 
 // Notes are the parts of a picture's metadata that a person may have written.
-// The strings are not always UTF-8.
+// The strings are decoded, and never empty. Serial numbers, ids and other things that a program made up are left out.
 type Notes struct {
 	Texts   []string
 	Authors []string
@@ -67,51 +65,43 @@ func splitPNG(data []byte) (picture []byte, metadata [][]byte) {
 	return nil, [][]byte{data}
 }
 
-// segmentHead is a JPEG segment's marker and length.
-const segmentHead = 4
-
-func splitJPEG(data []byte) (picture []byte, metadata [][]byte) {
-	picture = make([]byte, 0, len(data))
-	at := 0
-	for start, end := range diagnose.JPEGNotes(data) {
-		segment := data[start:end]
-		kept := orientationOnly(segment)
-		picture, at = append(append(picture, data[at:start]...), kept...), end
-		if !bytes.Equal(kept, segment) {
-			metadata = append(metadata, segment)
-		}
-	}
-	return append(picture, data[at:]...), metadata
-}
-
-// Read returns the notes in a JPEG, PNG or TIFF file.
+// Read returns the notes in a JPEG, PNG, TIFF or WebP file.
 func Read(data []byte) (n Notes) {
-	picture, metadata := Split(data)
-	budget := int64(maxInflated)
-	for _, piece := range metadata {
-		switch {
-		case picture == nil:
-			n.readExif(piece)
-		case bytes.HasPrefix(data, []byte(jpegSignature)):
-			n.readSegment(piece[min(segmentHead, len(piece)):])
-		case len(piece) >= chunkFraming:
-			n.readChunk(string(piece[4:chunkHead]), piece[chunkHead:len(piece)-4], &budget)
-		}
+	switch {
+	case bytes.HasPrefix(data, []byte(jpegSignature)):
+		n.readJPEG(data)
+	case bytes.HasPrefix(data, []byte(pngSignature)):
+		n.readPNG(data)
+	case bytes.HasPrefix(data, []byte("RIFF")):
+		n.readWebP(data)
+	default:
+		n.readTIFF(data)
 	}
 	return n
 }
 
-func (n *Notes) readSegment(body []byte) {
-	label, rest, _ := bytes.Cut(body, []byte{0})
-	switch string(label) {
-	case "Exif":
-		n.readExif(bytes.TrimPrefix(body, []byte(exifHeader)))
-	case "http://ns.adobe.com/xap/1.0/":
-		n.readXMP(string(rest))
-	case "Photoshop 3.0":
-		n.readIPTC(rest)
-	default:
-		n.add(string(label), false)
+// readWebP walks the chunks of a RIFF file: each is a type, a length, and data padded to an even length.
+func (n *Notes) readWebP(data []byte) {
+	const fileHead = 12
+	for rest := data[min(fileHead, len(data)):]; len(rest) >= chunkHead; {
+		end := int(min(chunkHead+int64(binary.LittleEndian.Uint32(rest[4:])), int64(len(rest))))
+		switch string(rest[:4]) {
+		case "EXIF":
+			n.readExif(bytes.TrimPrefix(rest[chunkHead:end], []byte(exifHeader)))
+		case "XMP ":
+			n.readXMP(rest[chunkHead:end])
+		}
+		rest = rest[min(end+end%2, len(rest)):]
+	}
+}
+
+func (n *Notes) readPNG(data []byte) {
+	_, chunks := splitPNG(data)
+	budget := int64(maxInflated)
+	for _, chunk := range chunks {
+		if len(chunk) >= chunkFraming {
+			n.readChunk(string(chunk[4:chunkHead]), chunk[chunkHead:len(chunk)-4], &budget)
+		}
 	}
 }
 
@@ -127,17 +117,18 @@ func (n *Notes) readChunk(kind string, body []byte, budget *int64) {
 		text = inflate(text[1:], budget)
 	case kind == "iTXt": // a compression flag and method, a language and a translated keyword come first
 		fields, compressed := bytes.SplitN(text[2:], []byte{0}, 3), text[0] != 0
-		if text = fields[len(fields)-1]; compressed {
+		text = fields[len(fields)-1]
+		if compressed {
 			text = inflate(text, budget)
 		}
 	}
 	switch key := string(keyword); key {
 	case "XML:com.adobe.xmp":
-		n.readXMP(string(text))
+		n.readXMP(text)
 	case "Software", "Creation Time":
 	default:
 		if !bytes.HasPrefix(keyword, []byte("Raw profile type")) && !bytes.HasPrefix(keyword, []byte("date:")) {
-			n.add(string(text), key == "Author" || key == "Copyright")
+			n.add(text, key == "Author" || key == "Copyright")
 		}
 	}
 }
@@ -150,12 +141,4 @@ func inflate(data []byte, budget *int64) []byte {
 	text, _ := io.ReadAll(io.LimitReader(r, *budget)) // what comes before any damage is still read
 	*budget -= int64(len(text))
 	return text
-}
-
-func (n *Notes) add(text string, isAuthor bool) {
-	if isAuthor {
-		n.Authors = append(n.Authors, text)
-	} else {
-		n.Texts = append(n.Texts, text)
-	}
 }

@@ -61,3 +61,17 @@ func Decode(data []byte) (string, error) {
 	}
 	return text, nil
 }
+
+// Printable returns the stretches of ASCII in binary data, one to a line, also where they are stored as UTF-16.
+func Printable(data []byte) string {
+	const shortest = 8 // fewer turn up by chance
+	isBinary := func(r rune) bool { return r < ' ' || r > '~' }
+	var text strings.Builder
+	for stretch := range bytes.FieldsFuncSeq(bytes.ReplaceAll(data, []byte{0}, nil), isBinary) {
+		if len(stretch) >= shortest {
+			text.Write(stretch)
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
