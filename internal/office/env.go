@@ -24,7 +24,7 @@ func Read(ctx context.Context, env *job.Env, data []byte) (*Document, error) {
 			PDF:   func(data []byte) (string, finding.Outcome, error) { return readPDF(ctx, env, data) },
 			Picture: func(picture image.Image) ([]ocr.Word, error) {
 				defer env.Progress(0, 0)
-				return diagnose.PictureReader(env).WordsOf(ctx, picture)
+				return diagnose.PictureReader(env).Words(ctx, picture)
 			},
 		})
 		if err != nil {

@@ -4,6 +4,7 @@ package vision
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -25,6 +26,8 @@ const (
 // It is safe for concurrent use.
 type Reader struct {
 	program string
+	// standIn, if set, takes the place of Tesseract.
+	standIn Engine
 
 	mu         sync.Mutex
 	remembered map[[sha256.Size]byte]func() ([]ocr.Word, error)
@@ -35,18 +38,43 @@ type Reader struct {
 // looks for one when it is first needed.
 func NewReader(program string) *Reader { return &Reader{program: program} }
 
+// An Engine recognises the words in a picture.
+type Engine interface {
+	Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]ocr.Word, error)
+}
+
+// NewReaderOf returns a reader that shows every picture to engine, even one with nothing like print in it.
+func NewReaderOf(engine Engine) *Reader { return &Reader{standIn: engine} }
+
 // Ready returns nil if pictures can be read. Its error is worded as the reason for a gap.
 func (r *Reader) Ready() error {
 	_, err := r.engine()
 	return err
 }
 
-func (r *Reader) engine() (*ocr.Engine, error) {
+func (r *Reader) engine() (Engine, error) {
+	if r == nil {
+		return nil, errors.New("pictures are not read")
+	}
+	if r.standIn != nil {
+		return r.standIn, nil
+	}
 	engine, err := ocr.Find(r.program)
 	if err != nil {
 		return nil, fmt.Errorf("a picture may hold text, and %w", err)
 	}
 	return engine, nil
+}
+
+// Words returns the words in a picture that comes from a file of its own.
+// One with nothing like print in it has none, and needs no Tesseract.
+func (r *Reader) Words(ctx context.Context, picture image.Image) ([]ocr.Word, error) {
+	gray := onPaper(picture)
+	readsAll := r != nil && r.standIn != nil
+	if !readsAll && !LooksLikeText(grayPicture{gray}) {
+		return nil, nil
+	}
+	return r.Read(ctx, gray, ocr.Hint{})
 }
 
 // Read returns the words in a picture, line by line. Callers must not change them.

@@ -1,10 +1,14 @@
 package raster
 
-import "image"
+import (
+	"image"
+
+	"github.com/lacuna-mcp/lacuna/internal/vision"
+)
 
 // Contrasts are differences in one channel, out of 255.
 const (
-	minContrast = 32 // below this lie noise, ringing and show-through
+	minContrast = vision.MinContrast
 	minEdge     = 20 // across two cells; a gradient is gentler
 )
 
@@ -93,7 +97,7 @@ func (f *markFinder) separate(g *grid) bool {
 
 // rimColour returns the median colour round the edge of the area.
 func (g *grid) rimColour() pixel {
-	var tones histogram
+	var tones vision.Histogram
 	for y := range g.spans {
 		row := g.row(y)
 		if len(row) == 0 {
@@ -106,7 +110,7 @@ func (g *grid) rimColour() pixel {
 			tones[p.tone()]++
 		}
 	}
-	return g.withTone(tones.quantile(0.5))
+	return g.withTone(tones.Quantile(0.5))
 }
 
 // dropRules clears the rows and columns that are ink from end to end, which would

@@ -1,13 +1,18 @@
 package raster
 
-import "image"
+import (
+	"image"
+
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
+)
 
 // Masked returns the colours that the image's mask keeps from showing, or nil if
 // they are all alike. The parts that do show, and a margin round them, are filled
 // from the left, so that the mask's own shape leaves no trace.
 func (m *Image) Masked() *Image {
 	const margin = 3
-	if m.mask == nil || min(m.colours.Width, m.colours.Height) < minLetterSize {
+	if m.mask == nil || min(m.colours.Width, m.colours.Height) < vision.MinLetterSize {
 		return nil
 	}
 	width, row := m.Width, make([]pixel, m.Width)
@@ -37,5 +42,7 @@ func (m *Image) Masked() *Image {
 	if int(lightest)-int(darkest) <= minContrast {
 		return nil
 	}
-	return FromImage(out)
+	plane := &Plane{Width: width, Height: m.Height, Bits: 8, Space: colour.Gray, Data: out.Pix}
+	plane.Decode = defaultDecode(colour.Gray, 8)
+	return &Image{Width: width, Height: m.Height, colours: newLayer(plane)}
 }

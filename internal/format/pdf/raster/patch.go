@@ -7,6 +7,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
 )
 
 // A Patch describes the part of an image in an area, less a pixel at the area's edge.
@@ -119,7 +120,7 @@ func (g *grid) describe() Patch {
 
 // isFlat reports whether nearly all cells are as close to one colour as noise explains.
 func (g *grid) isFlat() bool {
-	var shades, steps, distances histogram
+	var shades, steps, distances vision.Histogram
 	for y := range g.spans {
 		row := g.row(y)
 		for x, p := range row {
@@ -127,14 +128,14 @@ func (g *grid) isFlat() bool {
 			steps[p.distance(row[max(x-2, 0)])]++
 		}
 	}
-	typical := g.withTone(shades.quantile(0.5))
+	typical := g.withTone(shades.Quantile(0.5))
 	for y := range g.spans {
 		for _, p := range g.row(y) {
 			distances[p.distance(typical)]++
 		}
 	}
-	noise := min(steps.quantile(0.5), 12)
-	return distances.quantile(0.9) <= 12+2*noise && distances.quantile(0.97) <= minContrast+2*noise
+	noise := min(steps.Quantile(0.5), 12)
+	return distances.Quantile(0.9) <= 12+2*noise && distances.Quantile(0.97) <= minContrast+2*noise
 }
 
 // tone orders pixels by how they look on grey paper, so that opacity counts too.
@@ -152,21 +153,4 @@ func (g *grid) withTone(tone int) pixel {
 		}
 	}
 	return pixel{uint8(r / n), uint8(gr / n), uint8(b / n), uint8(a / n)}
-}
-
-type histogram [256]int32
-
-// quantile returns the least value that the given share of the counts do not exceed.
-func (h *histogram) quantile(share float64) int {
-	var total int32
-	for _, n := range h {
-		total += n
-	}
-	left := int32(math.Ceil(share * float64(total)))
-	for value, n := range h {
-		if left -= n; left <= 0 {
-			return value
-		}
-	}
-	return len(h) - 1
 }

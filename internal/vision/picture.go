@@ -1,0 +1,110 @@
+package vision
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/draw"
+	_ "image/gif" // the formats that Decode reads
+	_ "image/jpeg"
+	_ "image/png"
+
+	_ "golang.org/x/image/bmp" // more of them
+	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/webp"
+)
+
+// MaxPixels bounds a picture file. A4 at 600 dpi has 35 million.
+const MaxPixels = 50_000_000
+
+// The errors of Decode, worded as the reasons for gaps.
+var (
+	ErrFormat   = errors.New("a picture is damaged, or in a format that is not read; replace it with a PNG or JPEG")
+	ErrTooLarge = errors.New("a picture is too large to be read; compress pictures")
+)
+
+// Decode reads a PNG, JPEG, GIF, BMP, TIFF or WebP file: of one with several frames or pages, the first.
+func Decode(data []byte) (image.Image, error) {
+	size, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, ErrFormat
+	}
+	if size.Width > MaxPixels/max(size.Height, 1) {
+		return nil, ErrTooLarge
+	}
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, ErrFormat
+	}
+	return picture, nil
+}
+
+// onPaper returns a picture as it would look on white paper, or on black if it is light and mostly clear.
+func onPaper(picture image.Image) *image.Gray {
+	bounds := picture.Bounds()
+	gray := image.NewGray(image.Rectangle{Max: bounds.Size()})
+	onWhite := make([]uint8, len(gray.Pix))
+	row := image.NewRGBA(image.Rect(0, 0, bounds.Dx(), 1))
+	var light, opacity int
+	for y := range bounds.Dy() {
+		draw.Draw(row, row.Rect, picture, bounds.Min.Add(image.Pt(0, y)), draw.Src)
+		for x := range bounds.Dx() {
+			p := row.Pix[4*x:][:4]
+			shade := (77*int(p[0]) + 150*int(p[1]) + 29*int(p[2])) >> 8 // the luma of ITU-R BT.601
+			gray.Pix[y*gray.Stride+x], onWhite[y*gray.Stride+x] = uint8(shade), uint8(shade)+^p[3]
+			light, opacity = light+shade, opacity+int(p[3])
+		}
+	}
+	mostlyClear, isLight := 2*opacity < 255*len(gray.Pix), 4*light > 3*opacity
+	if !mostlyClear || !isLight {
+		gray.Pix = onWhite
+	}
+	return gray
+}
+
+// A grayPicture is a Picture that is already in memory, with its origin at zero.
+type grayPicture struct{ *image.Gray }
+
+func (g grayPicture) Size() image.Point { return g.Rect.Size() }
+
+func (g grayPicture) Shades(step int) *image.Gray {
+	if step == 1 {
+		return g.Gray
+	}
+	out := image.NewGray(image.Rectangle{Max: g.Size().Div(step)})
+	for y := range out.Rect.Dy() {
+		for x := range out.Stride {
+			out.Pix[y*out.Stride+x] = g.Pix[(y*g.Stride+x)*step]
+		}
+	}
+	return out
+}
+
+// HasDetail looks for rows or columns through two strokes. A bar, a blot or a gradient has none.
+func (g grayPicture) HasDetail() bool {
+	const enough = 3 // lines; fewer may be specks
+	size, busy := g.Size(), 0
+	for y := range size.Y {
+		busy += swings(g.Pix[y*g.Stride:], size.X, 1) / minCrossings
+	}
+	for x := range size.X {
+		busy += swings(g.Pix[x:], size.Y, g.Stride) / minCrossings
+	}
+	return busy >= enough
+}
+
+// swings counts how often a line of pixels turns lighter, then darker, and so on, by more than MinContrast.
+func swings(pix []uint8, length, stride int) (count int) {
+	darkest, lightest, direction := 255, 0, 0
+	for i := range length {
+		shade := int(pix[i*stride])
+		darkest, lightest = min(darkest, shade), max(lightest, shade)
+		switch {
+		case direction <= 0 && shade-darkest > MinContrast:
+			count, direction, lightest = count+1, 1, shade
+		case direction >= 0 && lightest-shade > MinContrast:
+			count, direction, darkest = count+1, -1, shade
+		}
+	}
+	return count
+}
