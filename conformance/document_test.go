@@ -178,11 +178,15 @@ func (f *file) depth() int { return len(f.layers()) - 1 }
 
 func (f *file) innermost() *file { return f.layers()[f.depth()] }
 
-func (f *file) isDamaged() bool {
-	return slices.ContainsFunc(f.plants, func(p plant) bool { return p.way == damaged })
+func (f *file) uses(w way) bool {
+	return slices.ContainsFunc(f.plants, func(p plant) bool { return p.way == w })
 }
 
-func (f *file) hasGap() bool { return f.isDamaged() || f.innermost().format.alwaysHasGap }
+// hasGap reports whether some of f cannot be inspected. What a shape covers in Word is only estimated.
+func (f *file) hasGap() bool {
+	innermost := f.innermost().format
+	return f.uses(damaged) || innermost.alwaysHasGap || innermost == wordFormat && f.uses(covered)
+}
 
 // path saves the file, alone in a folder, on first use.
 func (f *file) path() string {

@@ -124,7 +124,7 @@ func keptLayers(f *file, m mode) []*file {
 
 func wantReasonNotToWrite(t *testing.T, f *file, m mode, got answer) {
 	switch {
-	case got.failed && f.isDamaged(): // a damaged file may be refused
+	case got.failed && f.uses(damaged): // a damaged file may be refused
 	case got.failed:
 		t.Errorf("redact fails: %s", got.printed)
 	case f.format.readOnly:
@@ -140,7 +140,7 @@ func wantReasonNotToWrite(t *testing.T, f *file, m mode, got answer) {
 
 // wantOtherProgramsAgree has qpdf and pdftotext read a redacted PDF, if they are installed.
 func wantOtherProgramsAgree(t *testing.T, f, out *file) {
-	if _, err := exec.LookPath("qpdf"); err == nil && !f.isDamaged() {
+	if _, err := exec.LookPath("qpdf"); err == nil && !f.uses(damaged) {
 		if report, err := exec.Command("qpdf", "--check", out.path()).CombinedOutput(); err != nil {
 			t.Errorf("qpdf: %v\n%s", err, report)
 		}
@@ -159,7 +159,7 @@ func TestTheRedactVerbExitsWithThreeIfAGapStays(t *testing.T) {
 	forEach(t, files, func(t *testing.T, f *file) {
 		output := filepath.Join(f.newFolder("verb"), "redacted."+f.format.name)
 		got := run(t, f, "redact", "--output", output, f.path())
-		if got.failed && f.isDamaged() {
+		if got.failed && f.uses(damaged) {
 			return
 		}
 		if wantGap := got.Output == "" || len(got.gaps()) > 0; got.failed || wantGap != (got.exit == exitIncomplete) {
