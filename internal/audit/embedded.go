@@ -60,6 +60,14 @@ func warningCodes() []struct{ code, text string } {
 	}
 }
 
+// Warnings returns every warning, in the order in which a report lists them.
+func Warnings() (texts []string) {
+	for _, warning := range warningCodes() {
+		texts = append(texts, warning.text)
+	}
+	return texts
+}
+
 // Embed returns the form of the report that goes inside the PDF.
 func (r Report) Embed(via string) []byte {
 	e := Embedded{

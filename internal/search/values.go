@@ -47,6 +47,18 @@ func Texts(texts []string) ([]Value, error) {
 	return values, nil
 }
 
+// WordsOf returns texts, and each word of them, as values of kind hidden.
+func WordsOf(texts ...string) *Values {
+	var values []Value
+	for _, text := range texts {
+		values = append(values, Value{detect.Hidden, text})
+		for word := range doc.Words(text) {
+			values = append(values, Value{detect.Hidden, word})
+		}
+	}
+	return NewValues(values)
+}
+
 // Len returns the number of values.
 func (v *Values) Len() int { return len(v.list) }
 

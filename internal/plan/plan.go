@@ -1,0 +1,165 @@
+// Package plan says what is to go from a document, before anything does.
+//
+// [Propose] lists an [Item] for each value, leak and region. Each can be kept
+// or removed. Package redact carries the plan out, and holds the result against it.
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// A Request says what is to go. Whatever the check calls a leak always goes,
+// so an empty one repairs a failed redaction and does nothing else.
+type Request struct {
+	Kinds   []detect.Kind
+	Texts   []string
+	Regions []doc.Region
+	// Terms are the policy's. They count as identifiers, and go with any kinds.
+	Terms []detect.Provider
+}
+
+// Searches reports whether the request names values, which an unread part of a file could hold too.
+func (r Request) Searches() bool { return len(r.Kinds)+len(r.Texts) > 0 }
+
+// IsRepair reports whether the request asks for nothing.
+func (r Request) IsRepair() bool { return !r.Searches() && len(r.Regions) == 0 }
+
+// A Plan is what is to go from one document and the files inside it. It holds the values unmasked.
+type Plan struct {
+	Request
+	Document *doc.Document
+	// Parts are the document's AllParts, to which places refer.
+	Parts []*doc.Part
+	// Items begin with one for each of the request's Texts.
+	Items []Item
+	// Gaps is what could not be searched.
+	Gaps []doc.Gap
+
+	byValue map[string]int32 // items, by folded value
+	found   []placement      // places that are not yet with their items
+	sweep   *sweep           // nil when the values that go everywhere have changed
+}
+
+// An Item is one value in all its places, or one leak without text, or one region.
+type Item struct {
+	ID    int // its index in Plan.Items
+	Kind  detect.Kind
+	Value string
+	// Places are where it is in Plan.Document.
+	Places []Place
+	// Region is set instead for an area of a page.
+	Region   *doc.Region
+	Decision Decision
+
+	// everywhere says that the value is the same secret wherever it turns up.
+	everywhere bool
+	wasFound   bool
+}
+
+// A Decision says what happens to an item.
+type Decision uint8
+
+// The decisions.
+const (
+	Remove Decision = iota
+	// Keep leaves an item where it is, except where it is a leak.
+	Keep
+)
+
+// A Place is one occurrence of an item.
+type Place struct {
+	Part int32
+	doc.Span
+	// Leak and Whole are as in doc.Cut.
+	Leak, Whole bool
+}
+
+// Decide changes what happens to an item.
+func (p *Plan) Decide(id int, decision Decision) error {
+	if id < 0 || id >= len(p.Items) {
+		return fmt.Errorf("the plan has no item %d", id)
+	}
+	p.Items[id].Decision, p.sweep = decision, nil
+	return nil
+}
+
+func (item *Item) goesFrom(place Place) bool { return item.Decision == Remove || place.Leak }
+
+// IsEmpty reports whether nothing is to go.
+func (p *Plan) IsEmpty() bool {
+	for i := range p.Items {
+		item := &p.Items[i]
+		if item.Region != nil && item.Decision == Remove || slices.ContainsFunc(item.Places, item.goesFrom) {
+			return false
+		}
+	}
+	return true
+}
+
+// Cuts returns the text that is to go from each part, sorted and never overlapping.
+func (p *Plan) Cuts() [][]doc.Cut {
+	counts := make([]int, len(p.Parts)) // a long list that grows is held twice over
+	for i := range p.Items {
+		for _, place := range p.Items[i].Places {
+			counts[place.Part]++
+		}
+	}
+	cuts := make([][]doc.Cut, len(p.Parts))
+	for i := range p.Items {
+		item := &p.Items[i]
+		for _, place := range item.Places {
+			if item.goesFrom(place) {
+				list := slices.Grow(cuts[place.Part], counts[place.Part]-len(cuts[place.Part]))
+				cuts[place.Part] = append(list, doc.Cut{Span: place.Span, Kind: item.Kind, Leak: place.Leak, Whole: place.Whole})
+			}
+		}
+	}
+	bounds := func(c doc.Cut) (int, int) { return int(c.Start), int(c.End) }
+	for part := range cuts {
+		cuts[part] = span.Merge(cuts[part], bounds, joinCuts)
+	}
+	return cuts
+}
+
+func joinCuts(into *doc.Cut, next doc.Cut, end int) {
+	if into.Leak && !next.Leak {
+		into.Kind = next.Kind
+	}
+	into.End, into.Leak, into.Whole = int32(end), into.Leak && next.Leak, into.Whole || next.Whole
+}
+
+// Cleared returns the regions that are to be emptied.
+func (p *Plan) Cleared() (regions []doc.Region) {
+	for i := range p.Items {
+		if item := &p.Items[i]; item.Region != nil && item.Decision == Remove {
+			regions = append(regions, *item.Region)
+		}
+	}
+	return regions
+}
+
+// Values returns those that must survive nowhere.
+func (p *Plan) Values() *search.Values { return p.currentSweep().values }
+
+// Unmatched returns the numbers, from 1, of the request's texts that have been found nowhere.
+func (p *Plan) Unmatched() (numbers []int) {
+	for i, text := range p.Texts {
+		if !p.Items[p.byValue[keyOf(text)]].wasFound {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// Mentions reports whether a text has a word in common with anything that goes, or holds it.
+func (p *Plan) Mentions(text string) bool {
+	own := search.WordsOf(text)
+	sharesWord := func(item Item) bool { return item.Decision == Remove && len(own.In(item.Value)) > 0 }
+	return len(p.Values().In(text)) > 0 || slices.ContainsFunc(p.Items, sharesWord)
+}

@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// Propose returns a plan in which everything that the request covers is to be removed.
+func Propose(d *doc.Document, request Request) (*Plan, error) {
+	texts, err := search.Texts(request.Texts)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Request: request, Document: d, Parts: d.AllParts(), byValue: map[string]int32{}}
+	for _, text := range texts {
+		p.goEverywhere(p.itemFor(text.Kind, text.Text))
+	}
+	if err := p.addRegions(); err != nil {
+		return nil, err
+	}
+	var detected search.Hits
+	if len(request.Kinds) > 0 {
+		detected = p.addDetected()
+	}
+	p.addLeaks()
+	p.addRecurrences(detected, false)
+	p.settle()
+	return p, nil
+}
+
+// Revise moves the plan on to the document that came of carrying it out. The items
+// keep their ids and decisions, and now have the places that are left: in a sound
+// result, none. cleared is the text that the regions turned out to hold.
+func (p *Plan) Revise(d *doc.Document, cleared []string) {
+	p.Document, p.Parts = d, d.AllParts()
+	for i := range p.Items {
+		p.Items[i].Region = nil
+	}
+	p.addLeaks()
+	p.addCopiesOfCleared(cleared)
+	p.addRecurrences(nil, true)
+	p.settle()
+}
+
+// Release lets go of the document, until Revise gives the plan another.
+func (p *Plan) Release() { p.Document, p.Parts = nil, nil }
+
+// addDetected adds the values of the kinds that were asked for, and returns where they are.
+func (p *Plan) addDetected() search.Hits {
+	hits := search.Detect(p.Parts, search.Query{Kinds: p.Kinds, Terms: p.Terms})
+	p.reserve(hits.Count())
+	isBatched := search.IsBatched(p.Parts)
+	for i, h := range hits.All() {
+		part := p.Parts[i]
+		value := h.Text(part)
+		item := p.itemFor(h.Kind, value)
+		p.place(item, i, h.Span)
+		isGuess := search.IsName(h.Kind) && part.Document.IsRoutine(part.Blocks[h.Block].Hiding)
+		if p.Items[item].everywhere || h.Partial || isGuess || !isDistinctive(h.Kind, value) {
+			continue
+		}
+		p.goEverywhere(item)
+		if h.Kind == detect.Person && isBatched {
+			p.addNameParts(value)
+		}
+	}
+	return hits
+}
+
+// addNameParts adds the words of a name that are no ordinary words.
+// Within one batch, the detector finds those again by itself.
+func (p *Plan) addNameParts(name string) {
+	const shortest = 3
+	for word := range doc.Words(name) {
+		folded := detect.Fold(word)
+		if item, known := p.byValue[folded]; known && p.Items[item].everywhere {
+			continue
+		}
+		if len(word) >= shortest && !detect.IsCommonWord(word) && !doc.IsPlaceholder(folded) {
+			p.goEverywhere(p.itemFor(detect.Person, word))
+		}
+	}
+}
+
+// isDistinctive reports whether a value is the same secret wherever it turns up.
+// A lone first name or a short number is not; the detector judges those in context.
+func isDistinctive(kind detect.Kind, value string) bool {
+	const shortest = 6
+	switch {
+	case strings.EqualFold(value, doc.Placeholder):
+		return false
+	case search.IsLiteral(kind):
+		return true
+	case kind == detect.Person, kind == detect.Org:
+		return strings.ContainsAny(value, " \n") && len(value) >= shortest
+	case !kind.IsIdentifier() && kind != detect.URL:
+		return false
+	}
+	count := 0
+	for _, r := range value {
+		if doc.IsWordRune(r) {
+			count++
+		}
+	}
+	return count >= shortest
+}
+
+// A sweep finds the values that go everywhere.
+type sweep struct {
+	values *search.Values
+	items  []int32 // of each value
+}
+
+func (p *Plan) currentSweep() *sweep {
+	if p.sweep != nil {
+		return p.sweep
+	}
+	values := make([]search.Value, 0, len(p.Items))
+	items := make([]int32, 0, len(p.Items))
+	for i := range p.Items {
+		if item := &p.Items[i]; item.everywhere && item.Decision == Remove {
+			values, items = append(values, search.Value{Kind: item.Kind, Text: item.Value}), append(items, int32(i))
+		}
+	}
+	p.sweep = &sweep{search.NewValues(values), items}
+	return p.sweep
+}
+
+// addRecurrences adds every further place of the values that go everywhere.
+// In a document that has been edited, the editor's own placeholders are none.
+func (p *Plan) addRecurrences(detected search.Hits, isEdited bool) {
+	if len(p.Texts) > 0 { // one may lie inside a detected value, and must count as found
+		detected = nil
+	}
+	s := p.currentSweep()
+	for part, h := range s.values.Find(p.Parts, detected).All() {
+		isOwnWork := isEdited && isInPlaceholder(p.Parts[part], h.Span)
+		if !h.Coincidence && !isOwnWork {
+			p.place(s.items[h.Value], part, h.Span)
+		}
+	}
+}
+
+// isInPlaceholder reports whether a span is part of a word such as REDACTED or REDACTED12.
+func isInPlaceholder(part *doc.Part, at doc.Span) bool {
+	before := strings.TrimRightFunc(part.Text[:at.Start], doc.IsWordRune)
+	_, rest, isToken := strings.Cut(part.Text[len(before):at.End], doc.Placeholder)
+	return isToken && strings.Trim(rest, "0123456789") == "" && int(at.End-at.Start) <= len(doc.Placeholder)+len(rest)
+}

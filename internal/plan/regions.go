@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+)
+
+// Region is the kind of an item that is an area of a page, and its reason code if the caller gives none.
+const Region detect.Kind = "region"
+
+// OtherReason replaces a caller's reason that could give something away.
+const OtherReason = "other"
+
+func (p *Plan) addRegions() error {
+	for i, region := range p.Regions {
+		if err := p.checkRegion(region); err != nil {
+			return fmt.Errorf("regions[%d] %w", i, err)
+		}
+		region.Reason = p.reasonCode(region.Reason)
+		p.Items = append(p.Items, Item{ID: len(p.Items), Kind: Region, Region: &region})
+	}
+	return nil
+}
+
+func (p *Plan) checkRegion(region doc.Region) error {
+	pages := p.Document.PageCount()
+	if region.Page < 0 || region.Page >= pages {
+		return fmt.Errorf("is on page %d, and the PDF has pages 0 to %d", region.Page, pages-1)
+	}
+	if hasArea := region.Width > 0 && region.Height > 0; !hasArea {
+		return errors.New("needs a width and height above 0")
+	}
+	page := p.Document.Pages.Bounds(region.Page)
+	mayBeOffPageText := len(p.Parts[region.Page].Hidden) > 0
+	if !region.Shape().Bounds().Touches(page) && !mayBeOffPageText {
+		return fmt.Errorf("lies outside its page, which runs from (%g, %g) to (%g, %g) with y up", page.X0, page.Y0, page.X1, page.Y1)
+	}
+	return nil
+}
+
+// reasonCode returns a caller's reason if it is a short code that gives nothing away.
+func (p *Plan) reasonCode(reason string) string {
+	const longest = 40
+	isCode := len(reason) <= longest && !strings.ContainsFunc(reason, func(c rune) bool { return c < ' ' || c > '~' })
+	switch {
+	case reason == "":
+		return string(Region)
+	case !isCode, reason == audit.Unmarked, len(detect.New(detect.DefaultKinds(), p.Terms...).Find(reason)) > 0:
+		return OtherReason
+	}
+	return reason
+}

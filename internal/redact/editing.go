@@ -1,0 +1,85 @@
+package redact
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+)
+
+// An editing hands each document of one file its share of the cuts. It implements doc.FileEditor.
+type editing struct {
+	ctx      context.Context
+	root     *doc.Document
+	template doc.Edit
+	cuts     map[*doc.Document][][]doc.Cut
+	// inner is what the editors of embedded files have done.
+	inner doc.Receipt
+}
+
+// newEditing takes cuts for the root's AllParts.
+func newEditing(ctx context.Context, root *doc.Document, cuts [][]doc.Cut, template doc.Edit) *editing {
+	e := &editing{ctx: ctx, root: root, template: template, cuts: map[*doc.Document][][]doc.Cut{}}
+	for d := range root.All() {
+		e.cuts[d], cuts = cuts[:len(d.Parts)], cuts[len(d.Parts):]
+	}
+	return e
+}
+
+func (e *editing) editOf(d *doc.Document) *doc.Edit {
+	edit := e.template
+	edit.Cuts, edit.Files = e.cuts[d], e
+	return &edit
+}
+
+func (e *editing) outermost(regions []doc.Region, seal doc.Sealer) ([]byte, doc.Receipt, error) {
+	edit := e.editOf(e.root)
+	edit.Regions, edit.Seal = regions, seal
+	file, receipt, err := e.root.Format.Edit(e.ctx, e.root, edit)
+	return file, join(receipt, e.inner), err
+}
+
+// Affects implements doc.FileEditor.
+func (e *editing) Affects(file *doc.Embedded) bool {
+	for d := range file.Document.All() {
+		if slices.ContainsFunc(e.cuts[d], func(cuts []doc.Cut) bool { return len(cuts) > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Rewrite implements doc.FileEditor. A file that its editor refuses is left out, like one that has no editor.
+func (e *editing) Rewrite(file *doc.Embedded) []byte {
+	d := file.Document
+	if d.Unread || d.Format.Edit == nil {
+		return nil
+	}
+	edited, receipt, err := d.Format.Edit(e.ctx, d, e.editOf(d))
+	if err != nil {
+		return nil
+	}
+	for i, gap := range receipt.Gaps {
+		receipt.Gaps[i].Source = d.Within(gap.Source)
+	}
+	// The audit's regions and metadata are those of the outermost file.
+	e.inner = join(e.inner, doc.Receipt{Removed: receipt.Removed, Warnings: receipt.Warnings, Gaps: receipt.Gaps})
+	return edited
+}
+
+// join returns the sum of two receipts, and changes neither.
+func join(a, b doc.Receipt) doc.Receipt {
+	sum := doc.Receipt{
+		Regions:  slices.Concat(a.Regions, b.Regions),
+		Text:     slices.Concat(a.Text, b.Text),
+		Removed:  maps.Clone(a.Removed),
+		Warnings: slices.Concat(a.Warnings, b.Warnings),
+		Gaps:     slices.Concat(a.Gaps, b.Gaps),
+		Scrubbed: a.Scrubbed || b.Scrubbed,
+	}
+	for code, count := range b.Removed {
+		sum.Count(code, count)
+	}
+	return sum
+}

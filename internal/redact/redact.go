@@ -1,0 +1,197 @@
+// Package redact carries out a plan, whatever the format.
+//
+// It works in rounds. Each has the format's editor write a new file, opens that as any
+// other, and asks the plan what is left in it. The result is the first file in which
+// nothing is, so the bytes that passed the check are the bytes that are written.
+package redact
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/plan"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// Options say how a plan is carried out.
+type Options struct {
+	// Open reads an edited file as the plan's document was read.
+	Open func(ctx context.Context, file []byte) (*doc.Document, error)
+	// KeepLayout and NoBoxes are as in doc.Edit.
+	KeepLayout, NoBoxes bool
+	// Always gives a file even if nothing is found, provided that all of it was searched.
+	Always bool
+	Stamp  Stamp
+}
+
+// Result is a finished redaction. Only File holds anything read from the document.
+type Result struct {
+	// File is nil if nothing was found to remove, or if the format cannot be edited.
+	File   []byte
+	Report audit.Report
+	Sealed bool
+	// Gaps is what stays in the file without having been searched.
+	Gaps []doc.Gap
+	Tally
+	// Notes are for the caller alone: in the report they would hint at what went.
+	Notes []string
+	// StillVisibleOn lists the pages that still show text that a region removed.
+	StillVisibleOn []int
+}
+
+// maxRounds allows for what a removal brings to light: words that are then on no
+// page but still in a bookmark, or text that a new box covers.
+const maxRounds = 5
+
+// A redaction is the state that lasts from round to round.
+type redaction struct {
+	Options
+	plan    *plan.Plan
+	receipt doc.Receipt // of all rounds so far
+	tally   Tally
+	seal    sealing
+}
+
+// Apply carries out a plan, which it uses up, as it does the plan's document.
+// Nothing that fails its own check is returned.
+func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) {
+	r := &redaction{Options: options, plan: p, seal: newSealing()}
+	d := p.Document
+	switch {
+	case d.Unread:
+		return &Result{Gaps: p.Gaps, Notes: []string{"The file cannot be read, so no file was written."}}, nil
+	case d.Format.Edit == nil:
+		gap := doc.Gap{Source: doc.WholeFile, Reason: "files of this format are read, but cannot be redacted"}
+		return &Result{Gaps: append(p.Gaps, gap), Notes: []string{"No file was written."}}, nil
+	case !p.IsEmpty(), d.HasExtras && p.IsRepair():
+		return r.rounds(ctx)
+	case d.HasExtras && r.Always:
+		result, err := r.rounds(ctx)
+		if err != nil || len(result.Gaps) == 0 {
+			return result, err
+		}
+	case r.Always && len(p.Gaps) == 0:
+		file, err := d.Source.Bytes()
+		return &Result{File: file, Report: r.report(r.receipt), Notes: r.notes()}, err
+	}
+	notes := append([]string{"Nothing was found to remove, so no file was written."}, r.unmatched()...)
+	return &Result{Gaps: p.Gaps, Notes: notes}, nil
+}
+
+func (r *redaction) rounds(ctx context.Context) (*Result, error) {
+	for range maxRounds {
+		format := r.plan.Document.Format
+		file, receipt, err := r.edit(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.receipt = join(r.receipt, receipt)
+		r.plan.Release() // a large source is not held beside its result
+
+		values := r.plan.Values()
+		var verifier errgroup.Group
+		verifier.Go(func() (err error) {
+			defer parallel.Recover(&err)
+			return verify(format, file, values)
+		})
+		d, err := r.Open(ctx, file)
+		if err == nil && (d.Format != format || d.Unread) {
+			err = errors.New("it is no longer of its format")
+		}
+		if err == nil {
+			r.plan.Revise(d, receipt.Text)
+		}
+		survivor := verifier.Wait()
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("the redacted file could not be read back, so nothing was written: %w", err)
+		case !r.plan.IsEmpty() || !r.isReportTrue():
+			continue
+		case survivor != nil:
+			return nil, survivor
+		}
+		return r.finish(ctx, file)
+	}
+	return nil, errors.New("the redacted file still failed its own check, so nothing was written: save or export it again, and retry")
+}
+
+// edit has the plan's document written anew.
+func (r *redaction) edit(ctx context.Context) ([]byte, doc.Receipt, error) {
+	cuts := r.plan.Cuts()
+	r.tally.add(r.plan.Parts, cuts)
+	e := newEditing(ctx, r.plan.Document, cuts, doc.Edit{
+		Values:     r.plan.Values(),
+		Scrub:      !r.plan.IsRepair(),
+		KeepLayout: r.KeepLayout,
+		NoBoxes:    r.NoBoxes,
+	})
+	return e.outermost(r.plan.Cleared(), sealer{r, e})
+}
+
+// verify runs a format's own search of an edited file, if it has one.
+func verify(format *doc.Format, file []byte, values *search.Values) error {
+	if format.Verify == nil {
+		return nil
+	}
+	return format.Verify(file, values)
+}
+
+// isReportTrue tells whether the report inside the file is true of it. It was written
+// before the file was checked, and what could not be read may since have gone.
+func (r *redaction) isReportTrue() bool {
+	return !r.seal.isUsed || bytes.Equal(r.plan.Document.Report, r.embeddedReport(r.receipt))
+}
+
+// finish makes the last checks of the file that came out clean, and reports.
+func (r *redaction) finish(ctx context.Context, file []byte) (*Result, error) {
+	d := r.plan.Document
+	for inner := range d.All() {
+		if inner != d && !inner.Unread {
+			if err := verify(inner.Format, inner.Host.Data, r.plan.Values()); err != nil {
+				return nil, fmt.Errorf("%s: %w", inner.Within(""), err)
+			}
+		}
+	}
+	result := &Result{File: file, Report: r.report(r.receipt), Sealed: r.seal.isUsed, Gaps: r.gaps(r.receipt), Tally: r.tally}
+	occupied, err := audit.Occupied(ctx, d, result.Report.Regions)
+	if err != nil {
+		return nil, err
+	}
+	if len(occupied) > 0 {
+		return nil, fmt.Errorf("a region on page %d could not be emptied, so nothing was written", occupied[0].Page+1)
+	}
+	result.Notes, result.StillVisibleOn = r.notes(), r.stillVisible()
+	if len(result.StillVisibleOn) > 0 {
+		result.Notes = append(result.Notes, "Text that a region removed is still visible on "+doc.PageList(result.StillVisibleOn)+".")
+	}
+	return result, nil
+}
+
+// stillVisible returns the pages that show text that a region removed elsewhere.
+func (r *redaction) stillVisible() (pages []int) {
+	d := r.plan.Document
+	values := search.NewValues(plan.ValuesIn(r.receipt.Text))
+	for page, hits := range values.Find(d.Parts[:d.PageCount()], nil) {
+		if len(hits) > 0 {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+func (r *redaction) notes() []string { return append(r.unmatched(), r.seal.notes()...) }
+
+// unmatched warns of texts that were not found, by number, since they are secrets.
+func (r *redaction) unmatched() (notes []string) {
+	for _, number := range r.plan.Unmatched() {
+		notes = append(notes, fmt.Sprintf("Text %d of %d was not found as spelt.", number, len(r.plan.Texts)))
+	}
+	return notes
+}
