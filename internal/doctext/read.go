@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
@@ -50,12 +51,15 @@ func read(ctx context.Context, env *job.Env, in Request) (Document, error) {
 
 func parse(ctx context.Context, env *job.Env, data []byte, in Request) (Document, error) {
 	file, err := container.Identify(bytes.NewReader(data), int64(len(data)), office.Limits())
+	if !container.Sniff(data) && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) {
+		file.Kind = model.PDF
+	}
 	switch {
 	case err != nil:
 		return Document{}, err
-	case file.Kind == container.Other:
+	case file.Kind == model.Other:
 		return parsePlain(data)
-	case file.Kind != container.PDF:
+	case file.Kind != model.PDF:
 		return parseOffice(ctx, env, data)
 	}
 	doc, err := parsePDF(ctx, env, data, in)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
@@ -22,8 +22,8 @@ type CheckRequest struct {
 // Checked is the result of check_redaction, for any format. A file without pages
 // has all that is unseen in OffPage, and what is in plain sight in Visible.
 type Checked struct {
-	File   string         `json:"file"`
-	Format container.Kind `json:"format" help:"pdf, docx, xlsx, pptx or text; legacy, encrypted, iwork and other are not read"`
+	File   string     `json:"file"`
+	Format model.Kind `json:"format" help:"pdf, docx, xlsx, pptx or text; legacy, encrypted, iwork and other are not read"`
 	diagnose.Checked
 	Visible []office.Sighting `json:"visible,omitempty" help:"identifiers in plain sight in a file that is not a PDF"`
 }
@@ -45,7 +45,7 @@ var Check = job.Job[CheckRequest, Checked]{
 func (f *File) Check(ctx context.Context, env *job.Env, more []detect.Kind) (result Checked, survey *diagnose.Survey, err error) {
 	result = Checked{File: f.selection.Path, Format: f.Format}
 	switch {
-	case f.Format == container.PDF:
+	case f.Format == model.PDF:
 		if survey, err = f.Survey(ctx, env, diagnose.Pictures); err == nil {
 			result.Checked, err = survey.Check(ctx, env, more)
 		}

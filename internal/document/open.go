@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doctext"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
@@ -21,7 +22,7 @@ import (
 )
 
 // Plain is the format of a text file.
-const Plain container.Kind = "text"
+const Plain model.Kind = "text"
 
 // Selection is the part of a request that names what to read.
 type Selection struct {
@@ -32,7 +33,7 @@ type Selection struct {
 
 // File is an open file. Its Format says which of the other fields are set.
 type File struct {
-	Format container.Kind
+	Format model.Kind
 	Data   []byte
 	Office *office.Document
 
@@ -54,19 +55,24 @@ func (s Selection) Open(ctx context.Context, env *job.Env) (*File, error) {
 		return nil, err
 	}
 	f := &File{Format: identified.Kind, selection: s}
-	if s.Pages != "" && f.Format != container.PDF {
+	head := make([]byte, 1024)
+	n, _ := source.ReadAt(head, 0)
+	if !container.Sniff(head[:n]) && bytes.Contains(head[:n], []byte("%PDF-")) {
+		f.Format = model.PDF
+	}
+	if s.Pages != "" && f.Format != model.PDF {
 		return nil, errors.New("only a PDF has pages to choose from: leave pages out")
 	}
-	if f.Format == container.Other && (source.Size() > doctext.MaxText || identified.Package != nil) {
+	if f.Format == model.Other && (source.Size() > doctext.MaxText || identified.Package != nil) {
 		return f, f.setOther()
 	}
 	f.Data, err = source.ReadAll(files.MaxSize)
 	switch {
 	case err != nil:
 		return nil, errors.New(Withhold(env, err.Error()))
-	case f.Format == container.PDF:
+	case f.Format == model.PDF:
 		return f, nil
-	case f.Format == container.Other:
+	case f.Format == model.Other:
 		return f, f.setOther()
 	}
 	f.Office, err = office.Read(ctx, env, f.Data)
@@ -79,7 +85,7 @@ func (s Selection) Open(ctx context.Context, env *job.Env) (*File, error) {
 // setOther takes the file for text if it can be. One whose name promises a
 // document is more likely damaged, and must not pass as harmless text.
 func (f *File) setOther() error {
-	if named := formatOfName(f.selection.Path); named != container.Other {
+	if named := formatOfName(f.selection.Path); named != model.Other {
 		return fmt.Errorf("the file is named as a %s, but is empty, damaged or something else: save it again", named)
 	}
 	if text, err := plaintext.Decode(f.Data); f.Data != nil && err == nil {
@@ -90,18 +96,18 @@ func (f *File) setOther() error {
 	return nil
 }
 
-func formatOfName(path string) container.Kind {
+func formatOfName(path string) model.Kind {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".pdf":
-		return container.PDF
+		return model.PDF
 	case ".docx", ".docm", ".dotx", ".dotm":
-		return container.Word
+		return model.Word
 	case ".xlsx", ".xlsm", ".xltx", ".xltm":
-		return container.Excel
+		return model.Excel
 	case ".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm":
-		return container.PowerPoint
+		return model.PowerPoint
 	}
-	return container.Other
+	return model.Other
 }
 
 // Survey reads the selected pages of a PDF.

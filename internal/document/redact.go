@@ -7,7 +7,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/office"
 	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
@@ -28,8 +28,8 @@ type RedactRequest struct {
 
 // Redacted is the result of redact_by_entity, for any format.
 type Redacted struct {
-	File   string         `json:"file"`
-	Format container.Kind `json:"format"`
+	File   string     `json:"file"`
+	Format model.Kind `json:"format"`
 	redact.Redacted
 	Places []office.Sighting `json:"places,omitempty" help:"where the values were in an Office file; the first 50"`
 }
@@ -56,13 +56,13 @@ func redactFile(ctx context.Context, env *job.Env, in RedactRequest) (Redacted, 
 		return Redacted{}, err
 	}
 	result := Redacted{File: in.Path, Format: f.Format}
-	if named := formatOfName(in.OutputPath); f.unread == "" && named != f.Format && named != container.Other && named != formatOfName(in.Path) {
+	if named := formatOfName(in.OutputPath); f.unread == "" && named != f.Format && named != model.Other && named != formatOfName(in.Path) {
 		return Redacted{}, fmt.Errorf("the output is a %s file like its source, not a %s: give it a name that says so", f.Format, named)
 	}
 	switch {
 	case f.unread != "":
 		result.Verdict, result.NotScanned, result.Note = new(audit.Incomplete), f.gaps(), "The file cannot be read, so no file was written."
-	case f.Format != container.PDF:
+	case f.Format != model.PDF:
 		err = result.rewrite(env, f, in, order)
 	default:
 		f.Data = nil // the redaction reads it again, and frees it as soon as it can
@@ -86,7 +86,7 @@ func (in RedactRequest) Order() (redact.Order, error) { return in.forPDF(in.Path
 
 // Text implements job.Texter.
 func (r Redacted) Text() string {
-	if r.Format == container.PDF {
+	if r.Format == model.PDF {
 		return r.Redacted.Text()
 	}
 	return strings.Replace(r.Redacted.Text(), ", 0 regions cleared", "", 1)

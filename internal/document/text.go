@@ -9,8 +9,8 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/office"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
@@ -32,7 +32,7 @@ var Text = job.Command[readRequest]{
 			return err
 		}
 		var result diagnose.Extracted
-		if f.Format == container.PDF {
+		if f.Format == model.PDF {
 			result, err = f.extractPages(ctx, env, in.KindFilter, env.Raw && !console.JSON)
 		} else {
 			result, err = f.extract(env, in.KindFilter)
@@ -128,7 +128,7 @@ var Find = job.Job[readRequest, found]{
 		if err != nil {
 			return found{}, err
 		}
-		if f.Format != container.PDF {
+		if f.Format != model.PDF {
 			return f.find(env, in.KindFilter)
 		}
 		survey, err := f.Survey(ctx, env, diagnose.Pictures)

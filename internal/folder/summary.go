@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/document"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/report"
 )
 
@@ -44,13 +44,13 @@ type Counts struct {
 
 // File is one file's result in brief.
 type File struct {
-	Path     string         `json:"path"`
-	Outcome  string         `json:"outcome" enum:"leak,error,incomplete,review,clean"`
-	Format   container.Kind `json:"format,omitempty"`
-	Leaks    int            `json:"leaks,omitempty"`
-	Findings int            `json:"findings,omitempty"`
-	Detail   string         `json:"detail,omitempty" help:"the main reason for the outcome"`
-	Error    string         `json:"error,omitempty"`
+	Path     string   `json:"path"`
+	Outcome  string   `json:"outcome" enum:"leak,error,incomplete,review,clean"`
+	Format   doc.Kind `json:"format,omitempty"`
+	Leaks    int      `json:"leaks,omitempty"`
+	Findings int      `json:"findings,omitempty"`
+	Detail   string   `json:"detail,omitempty" help:"the main reason for the outcome"`
+	Error    string   `json:"error,omitempty"`
 
 	source string // Path, before anything was withheld
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
@@ -42,11 +42,11 @@ func (k *pack) arrange() {
 
 // pages names the sheets or slides, in the order that the editor shows them.
 func (k *pack) pages() []*part {
-	if k.kind == container.Word {
+	if k.kind == model.Word {
 		return nil
 	}
 	list, noun := k.main.root().Child("sheets"), "sheet"
-	if k.kind == container.PowerPoint {
+	if k.kind == model.PowerPoint {
 		list, noun = k.main.root().Child("sldIdLst"), "slide"
 	}
 	targets := map[string]ooxml.Relationship{}
@@ -110,7 +110,7 @@ func (k *pack) name(p *part, kind string, from *part) {
 	role := roleOf(kind)
 	p.kind, p.from, p.removal = cmp.Or(kind, "unknown"), from, role.removal
 	if p == k.main {
-		role.noun = map[container.Kind]string{container.Word: "document", container.Excel: "workbook", container.PowerPoint: "presentation"}[k.kind]
+		role.noun = map[model.Kind]string{model.Word: "document", model.Excel: "workbook", model.PowerPoint: "presentation"}[k.kind]
 	}
 	if from == k.main || from == k.root || role.shared {
 		from = k.root

@@ -9,6 +9,7 @@ import (
 
 	"github.com/richardlehane/mscfb"
 
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
@@ -96,11 +97,11 @@ func (r *reader) embeddedFile(data []byte, wrapped bool) error {
 			r.removal = ""
 		}
 		return err
-	case file.Kind == container.PDF && doc.options.PDF != nil:
+	case !container.Sniff(data) && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) && doc.options.PDF != nil:
 		r.embeddedPDF(data)
 	case file.Compound != nil && len(file.Compound.File) == 1: // empty, as Redact leaves it
 		r.flagged, r.removal = plainSight, ""
-	case file.Compound != nil && file.Kind == container.Other && !wrapped:
+	case file.Compound != nil && file.Kind == model.Other && !wrapped:
 		return r.wrapper(file.Compound)
 	default:
 		r.gap(finding.Incomplete, "its format is not read")

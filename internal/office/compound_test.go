@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 )
 
 // compound returns a compound file with one stream, padded so that it needs no mini stream.
@@ -32,8 +32,8 @@ func compound(name string, content []byte) []byte {
 }
 
 func TestUnsupportedContainers(t *testing.T) {
-	for stream, want := range map[string]container.Kind{
-		"WordDocument": container.Legacy, "Workbook": container.Legacy, "PowerPoint Document": container.Legacy, "EncryptedPackage": container.Encrypted,
+	for stream, want := range map[string]model.Kind{
+		"WordDocument": model.Legacy, "Workbook": model.Legacy, "PowerPoint Document": model.Legacy, "EncryptedPackage": model.Encrypted,
 	} {
 		data := compound(stream, nil)
 		_, err := Open(bytes.NewReader(data), int64(len(data)), Options{})

@@ -13,6 +13,7 @@ import (
 	"sort"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
@@ -38,14 +39,14 @@ var ErrNotOffice = errors.New("not a Word, Excel or PowerPoint file")
 
 // UnsupportedError is returned for an office document whose content cannot be
 // read. A check of such a file is incomplete, with the message as the reason.
-type UnsupportedError struct{ Kind container.Kind }
+type UnsupportedError struct{ Kind model.Kind }
 
 func (e *UnsupportedError) Error() string {
 	const advice = "save it as docx, xlsx or pptx"
 	switch e.Kind {
-	case container.Encrypted:
+	case model.Encrypted:
 		return "the file is encrypted; " + advice + " without a password"
-	case container.IWork:
+	case model.IWork:
 		return "the content of iWork files is not read; " + advice
 	}
 	return "the content of binary Office files is not read; " + advice
@@ -66,7 +67,7 @@ type Options struct {
 // Document is a file that has been read. It is safe for concurrent use, and
 // needs its io.ReaderAt for as long as it is used.
 type Document struct {
-	Kind    container.Kind
+	Kind    model.Kind
 	Profile string // the usual extension, such as "docm"
 
 	options  Options
@@ -84,7 +85,7 @@ func Open(r io.ReaderAt, size int64, options Options) (*Document, error) {
 		return nil, err
 	}
 	switch {
-	case file.Kind == container.PDF, file.Kind == container.Other:
+	case file.Kind == model.PDF, file.Kind == model.Other:
 		return nil, ErrNotOffice
 	case !isReadable(file):
 		return nil, &UnsupportedError{file.Kind}
@@ -113,7 +114,7 @@ func (d *Document) Title() string {
 }
 
 func isReadable(file container.File) bool {
-	return file.Kind != container.Other && file.Main.Part != nil && file.Profile != "xlsb"
+	return file.Kind != model.Other && file.Main.Part != nil && file.Profile != "xlsb"
 }
 
 // charge counts a part against the limit that all embedded files share.

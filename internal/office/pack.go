@@ -3,6 +3,7 @@ package office
 import (
 	"errors"
 
+	model "github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
@@ -14,7 +15,7 @@ import (
 type pack struct {
 	doc      *Document
 	archive  *ooxml.Package
-	kind     container.Kind
+	kind     model.Kind
 	host     *part // that embeds it
 	depth    int
 	root     *part // stands for the package as a source of relationships
@@ -39,9 +40,9 @@ func (d *Document) readPack(file container.File, host *part) (*pack, error) {
 	k.main = k.byFile[file.Main.Part]
 	k.arrange()
 	switch k.kind {
-	case container.Word:
+	case model.Word:
 		k.styles = readWordStyles(k.main)
-	case container.Excel:
+	case model.Excel:
 		k.book = readWorkbook(k.main)
 	}
 	for _, p := range k.parts {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/document"
-	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
@@ -48,7 +48,7 @@ func previewPage(ctx context.Context, env *job.Env, in request) (result, error) 
 	if err != nil {
 		return result{}, err
 	}
-	if f.Format != container.PDF {
+	if f.Format != doc.PDF {
 		return result{}, errors.New("only the pages of a PDF can be drawn: export the file as one")
 	}
 	survey, err := surveyFor(ctx, env, f, in)

@@ -10,7 +10,7 @@ func summary(codePage int, title string) string {
 	return little(padded("\xfe\xff", 24), 1, padded("", 16), 48, set)
 }
 
-func doc(flags uint16, more parts) []byte {
+func wordBinary(flags uint16, more parts) []byte {
 	more["WordDocument"] = little(uint16(0xA5EC), padded("", 8), flags)
 	more["\x05SummaryInformation"] = summary(1251, "\xcf\xeb\xe0\xed")
 	return compound(more)
@@ -60,11 +60,11 @@ func TestLegacy(t *testing.T) {
 		file []byte
 		want string
 	}{
-		"plain.doc": {doc(0, parts{}), `"title": "План", "page_count": 5, "created_at": "2022-06-18T04:26:40Z", "macros": false,
+		"plain.doc": {wordBinary(0, parts{}), `"title": "План", "page_count": 5, "created_at": "2022-06-18T04:26:40Z", "macros": false,
 			"encrypted": false, "is_template": false, "cfb_entry_count": 2, "active_content_risk": null`},
-		"macros.dot":   {doc(1, parts{"Macros/PROJECT": ""}), `"is_template": true, "macros": true, "active_content_risk": "high", "extension_matches": true`},
-		"embedded.doc": {doc(0, parts{"ObjectPool/Workbook": ""}), `"profile": "doc", "has_embedded_files": true, "active_content_risk": "medium"`},
-		"locked.doc":   {doc(0x100, parts{}), `"encrypted": true, "content_probe_supported": false, "title": "План"`},
+		"macros.dot":   {wordBinary(1, parts{"Macros/PROJECT": ""}), `"is_template": true, "macros": true, "active_content_risk": "high", "extension_matches": true`},
+		"embedded.doc": {wordBinary(0, parts{"ObjectPool/Workbook": ""}), `"profile": "doc", "has_embedded_files": true, "active_content_risk": "medium"`},
+		"locked.doc":   {wordBinary(0x100, parts{}), `"encrypted": true, "content_probe_supported": false, "title": "План"`},
 		"macro sheet.xls": {twoSheets(),
 			`"sheet_names": ["Café", "計画"], "hidden_sheet_count": 1, "macros": true, "encrypted": false`},
 		"locked.xls": {xls(biff(0x2F, 1) + biff(0x85, "ciphertext")), `"encrypted": true, "sheet_count": null`},

@@ -48,9 +48,9 @@ func refusals() []refusal {
 		{"zip bomb that understates its size", patched(slices.Clone(bomb), declaredSize, 1000), "MALFORMED_INPUT", "damaged"},
 		{"too many entries", zipped(zip.Store, wordParts(), crowd), "BUDGET_EXCEEDED", "archive entries"},
 		{"nested XML", docx(parts{"core.xml": strings.Repeat("<a>", 2*mib)}), "BUDGET_EXCEEDED", "nesting"},
-		{"looping directory sectors", patched(doc(0, parts{}), fat+4*4, 1), "MALFORMED_INPUT", "cycle"},
-		{"looping directory tree", patched(doc(0, parts{}), firstStream+72, 1), "MALFORMED_INPUT", "damaged"},
-		{"looping stream", patched(patched(doc(0, parts{}), fat+4*6, 5), firstStream+120, 1<<30), "MALFORMED_INPUT", "wrong length"},
+		{"looping directory sectors", patched(wordBinary(0, parts{}), fat+4*4, 1), "MALFORMED_INPUT", "cycle"},
+		{"looping directory tree", patched(wordBinary(0, parts{}), firstStream+72, 1), "MALFORMED_INPUT", "damaged"},
+		{"looping stream", patched(patched(wordBinary(0, parts{}), fat+4*6, 5), firstStream+120, 1<<30), "MALFORMED_INPUT", "wrong length"},
 		{"Snappy bomb", zipped(zip.Deflate, parts{"Index/Document.iwa": strings.Repeat(iwa(string(make([]byte, mib))), 24)}), "BUDGET_EXCEEDED", "expanded bytes"},
 		{"PDF stream bomb", metadata.Bytes(), "BUDGET_EXCEEDED", "expanded bytes"},
 		{"looping page tree", pdfWith(1, "", "/Kids[2 0 R]").Bytes(), "MALFORMED_INPUT", "loops"},
@@ -120,7 +120,7 @@ func TestCostIsMeasuredAndSmall(t *testing.T) {
 
 func TestBudgets(t *testing.T) {
 	expectError(t, ask(t, "a", docx(), Options{Budget: Budget{MaxPhysicalBytes: 100}}), "BUDGET_EXCEEDED", "100 physical bytes")
-	expectError(t, ask(t, "a", doc(0, parts{}), Options{Budget: Budget{MaxArchiveEntries: 1}}), "BUDGET_EXCEEDED", "1 archive entries")
+	expectError(t, ask(t, "a", wordBinary(0, parts{}), Options{Budget: Budget{MaxArchiveEntries: 1}}), "BUDGET_EXCEEDED", "1 archive entries")
 	file := &countingReader{Reader: bytes.NewReader(docx()), delay: 5 * time.Millisecond}
 	_, err := inspect(t.Context(), file, InputInfo{FileSize: file.Size()}, Options{Budget: Budget{TimeoutMS: 1}})
 	expectError(t, ErrorEnvelope("a", err), "BUDGET_EXCEEDED", "1 ms")

@@ -6,6 +6,7 @@
 package probe
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,6 +23,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/container"
 	"github.com/lacuna-mcp/lacuna/internal/probe/driver"
 	"github.com/lacuna-mcp/lacuna/internal/probe/iwork"
@@ -144,21 +146,31 @@ func (r *run) open() (err error) {
 	if r.File, err = container.Identify(r.Source, r.Size(), r.Limits()); err != nil {
 		return err
 	}
+	if r.Kind == doc.Other && r.Package == nil && r.Compound == nil && r.hasPDFHeader() {
+		r.Kind, r.Profile = doc.PDF, "pdf"
+	}
 	switch r.Kind {
-	case container.PDF:
+	case doc.PDF:
 		r.state, err = pdfprobe.Open(r.Input)
-	case container.Word, container.Excel, container.PowerPoint:
+	case doc.Word, doc.Excel, doc.PowerPoint:
 		r.state, err = ooxmlprobe.Open(r.Input)
-	case container.Legacy, container.Encrypted:
+	case doc.Legacy, doc.Encrypted:
 		r.Profile = cmp.Or(r.Profile, legacy.EncryptedProfile)
 		r.state, err = legacy.Open(r.Input)
-	case container.IWork:
+	case doc.IWork:
 		r.state, r.Profile, err = iwork.Open(r.Input)
 	default:
 		return r.unidentified()
 	}
 	r.profile = theCatalog().profile(r.Profile)
 	return err
+}
+
+func (r *run) hasPDFHeader() bool {
+	const window = 1024 // readers accept this much before the header
+	head := make([]byte, min(r.Size(), window))
+	n, _ := r.ReadAt(head, 0) // a failed read leaves the file unidentified
+	return bytes.Contains(head[:n], []byte("%PDF-"))
 }
 
 func (r *run) unidentified() error {

@@ -19,7 +19,7 @@ import (
 func samples() map[string][]byte {
 	return map[string][]byte{
 		"pdf": describedPDF(), "docx": docx(), "xltx": xlsx(), "xlsb": xlsb(), "ppsx": zipped(zip.Deflate, slideParts()...),
-		"doc": doc(0, parts{}), "xls": twoSheets(), "ppt": ppt("", ""), "key09": oldKeynote(),
+		"doc": wordBinary(0, parts{}), "xls": twoSheets(), "ppt": ppt("", ""), "key09": oldKeynote(),
 		"key": zipped(zip.Store, iworkShell(), keynoteParts()), "numbers": zipped(zip.Store, numbersParts()), "pages": zipped(zip.Store, pagesParts()),
 	}
 }

@@ -1,4 +1,4 @@
-// Package container tells what kind of file some bytes are, by content alone.
+// Package container tells what kind of office file some bytes are, by content alone.
 package container
 
 import (
@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+
 	"github.com/richardlehane/mscfb"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
@@ -16,24 +18,9 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
-// Kind is a family of file formats.
-type Kind string
-
-// The kinds. Word, Excel and PowerPoint are Office Open XML, in any of its forms.
-const (
-	PDF        Kind = "pdf"
-	Word       Kind = "docx"
-	Excel      Kind = "xlsx"
-	PowerPoint Kind = "pptx"
-	Legacy     Kind = "legacy"    // doc, xls or ppt, with or without a password
-	Encrypted  Kind = "encrypted" // Office Open XML inside an encrypted container
-	IWork      Kind = "iwork"
-	Other      Kind = "other"
-)
-
 // File is an identified file, with its container left open for the caller.
 type File struct {
-	Kind Kind
+	Kind doc.Kind
 	// Profile is the usual extension of the exact form, such as "docm", "xlsb"
 	// or "ppt". It is empty for Encrypted, IWork and Other.
 	Profile  string
@@ -42,28 +29,28 @@ type File struct {
 	Compound *mscfb.Reader  // of any compound file
 }
 
-const (
-	zipSignature      = "PK\x03\x04"
-	compoundSignature = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-	pdfHeaderWindow   = 1024 // readers accept this much before the header
-)
+// CompoundSignature is how an OLE compound file begins.
+const CompoundSignature = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+
+// Sniff reports whether a file begins as a zip archive or a compound file does.
+func Sniff(head []byte) bool {
+	return bytes.HasPrefix(head, []byte(unzip.Signature)) || bytes.HasPrefix(head, []byte(CompoundSignature))
+}
 
 // Identify reads as little as tells the kind. It fails if a container is
 // damaged (guard.ErrDamaged) or past the limits (*guard.LimitError).
 func Identify(r io.ReaderAt, size int64, limits unzip.Limits) (File, error) {
-	head := make([]byte, min(size, pdfHeaderWindow))
+	head := make([]byte, min(size, int64(len(CompoundSignature))))
 	if n, err := r.ReadAt(head, 0); n < len(head) {
 		return File{}, fmt.Errorf("cannot read the file: %w", err)
 	}
 	switch {
-	case bytes.HasPrefix(head, []byte(zipSignature)):
+	case bytes.HasPrefix(head, []byte(unzip.Signature)):
 		return identifyArchive(r, size, limits)
-	case bytes.HasPrefix(head, []byte(compoundSignature)):
+	case bytes.HasPrefix(head, []byte(CompoundSignature)):
 		return identifyCompound(r)
-	case bytes.Contains(head, []byte("%PDF-")):
-		return File{Kind: PDF, Profile: "pdf"}, nil
 	}
-	return File{Kind: Other}, nil
+	return File{Kind: doc.Other}, nil
 }
 
 func identifyArchive(r io.ReaderAt, size int64, limits unzip.Limits) (File, error) {
@@ -71,7 +58,7 @@ func identifyArchive(r io.ReaderAt, size int64, limits unzip.Limits) (File, erro
 	if err != nil {
 		return File{}, err
 	}
-	f := File{Kind: Other, Package: pkg}
+	f := File{Kind: doc.Other, Package: pkg}
 	f.Main, err = pkg.Main()
 	switch {
 	case err == nil:
@@ -79,49 +66,49 @@ func identifyArchive(r io.ReaderAt, size int64, limits unzip.Limits) (File, erro
 	case !errors.Is(err, ooxml.ErrNoMainPart):
 		return File{}, err
 	case isIWork(pkg):
-		f.Kind = IWork
+		f.Kind = doc.IWork
 	case pkg.Part(ooxml.ContentTypesPart) != nil && pkg.Part(ooxml.RelationshipsPart("")) == nil:
 		return File{}, fmt.Errorf("%w: %w", guard.ErrDamaged, err)
 	}
 	return f, nil
 }
 
-func officeProfile(mainType string) (Kind, string) {
+func officeProfile(mainType string) (doc.Kind, string) {
 	name := strings.TrimPrefix(mainType, "application/vnd.")
 	name = strings.TrimPrefix(name, "openxmlformats-officedocument.")
 	switch strings.TrimSuffix(strings.TrimSuffix(name, "+xml"), ".main") {
 	case "wordprocessingml.document":
-		return Word, "docx"
+		return doc.Word, "docx"
 	case "wordprocessingml.template":
-		return Word, "dotx"
+		return doc.Word, "dotx"
 	case "ms-word.document.macroenabled":
-		return Word, "docm"
+		return doc.Word, "docm"
 	case "ms-word.template.macroenabledtemplate":
-		return Word, "dotm"
+		return doc.Word, "dotm"
 	case "spreadsheetml.sheet":
-		return Excel, "xlsx"
+		return doc.Excel, "xlsx"
 	case "spreadsheetml.template":
-		return Excel, "xltx"
+		return doc.Excel, "xltx"
 	case "ms-excel.sheet.macroenabled":
-		return Excel, "xlsm"
+		return doc.Excel, "xlsm"
 	case "ms-excel.template.macroenabled":
-		return Excel, "xltm"
+		return doc.Excel, "xltm"
 	case "ms-excel.sheet.binary.macroenabled":
-		return Excel, "xlsb"
+		return doc.Excel, "xlsb"
 	case "presentationml.presentation":
-		return PowerPoint, "pptx"
+		return doc.PowerPoint, "pptx"
 	case "presentationml.slideshow":
-		return PowerPoint, "ppsx"
+		return doc.PowerPoint, "ppsx"
 	case "presentationml.template":
-		return PowerPoint, "potx"
+		return doc.PowerPoint, "potx"
 	case "ms-powerpoint.presentation.macroenabled":
-		return PowerPoint, "pptm"
+		return doc.PowerPoint, "pptm"
 	case "ms-powerpoint.slideshow.macroenabled":
-		return PowerPoint, "ppsm"
+		return doc.PowerPoint, "ppsm"
 	case "ms-powerpoint.template.macroenabled":
-		return PowerPoint, "potm"
+		return doc.PowerPoint, "potm"
 	}
-	return Other, ""
+	return doc.Other, ""
 }
 
 // isIWork knows the current layout, a zipped bundle folder, and the XML form of iWork '09.
@@ -134,7 +121,8 @@ func isIWork(pkg *ooxml.Package) bool {
 	}
 	for _, part := range pkg.Parts {
 		dir, name := path.Split(part.Name)
-		if name == "Index.zip" && pkg.Part(dir+"Metadata/Properties.plist") != nil || name == ".iwph" {
+		isBundle := name == "Index.zip" && pkg.Part(dir+"Metadata/Properties.plist") != nil
+		if isBundle || name == ".iwph" {
 			return true
 		}
 	}
@@ -146,21 +134,27 @@ func identifyCompound(r io.ReaderAt) (File, error) {
 	if err != nil {
 		return File{}, fmt.Errorf("%w: %w", guard.ErrDamaged, err)
 	}
-	f := File{Kind: Other, Compound: compound}
+	kind, profile := KindOfCompound(compound)
+	return File{Kind: kind, Profile: profile, Compound: compound}, nil
+}
+
+// KindOfCompound tells a compound file's Kind and Profile by the names of its streams.
+func KindOfCompound(compound *mscfb.Reader) (kind doc.Kind, profile string) {
+	kind = doc.Other
 	for _, entry := range compound.File {
 		if len(entry.Path) > 0 {
 			continue // belongs to an embedded object
 		}
 		switch strings.ToLower(entry.Name) {
 		case "encryptedpackage":
-			return File{Kind: Encrypted, Compound: compound}, nil
+			return doc.Encrypted, ""
 		case "worddocument":
-			f.Kind, f.Profile = Legacy, "doc"
+			kind, profile = doc.Legacy, "doc"
 		case "workbook", "book":
-			f.Kind, f.Profile = Legacy, "xls"
+			kind, profile = doc.Legacy, "xls"
 		case "powerpoint document":
-			f.Kind, f.Profile = Legacy, "ppt"
+			kind, profile = doc.Legacy, "ppt"
 		}
 	}
-	return f, nil
+	return kind, profile
 }

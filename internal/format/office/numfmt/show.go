@@ -144,3 +144,11 @@ func (s *section) neighbour(i, step int) byte {
 	}
 	return 0
 }
+
+// Plain writes a stored number as a cell without a format shows it.
+func Plain(stored string) string {
+	if v, err := strconv.ParseFloat(stored, 64); err == nil && strings.ContainsAny(stored, ".eE") {
+		return General(v)
+	}
+	return stored
+}

@@ -123,3 +123,15 @@ func (p *Package) Main() (Main, error) {
 	}
 	return Main{}, ErrNoMainPart
 }
+
+// IsXML reports whether a part of that name and lower-case content type is XML.
+func IsXML(name, contentType string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".xml", ".rels", ".vml":
+		return true
+	}
+	if strings.HasSuffix(contentType, "+xml") {
+		return !strings.Contains(contentType, "html")
+	}
+	return strings.HasSuffix(contentType, "/xml")
+}

@@ -1,0 +1,149 @@
+package office
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+)
+
+// word handles an element of WordprocessingML, and reports whether it read the children too.
+func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
+	styles := r.pkg.styles
+	switch n.Local {
+	case "p":
+		sc.style = n.Child("pPr", "pStyle").Attr("val")
+		shade := styles.look(cmp.Or(sc.style, styles.normalStyle())).paragraphShade
+		if own := n.Child("pPr", "shd"); own != nil {
+			shade = r.colours().shading(own)
+		}
+		sc.back = cmp.Or(shade, sc.back)
+		r.paragraph(n, *sc)
+		return true
+	case "r":
+		if sc.runHiding != doc.TrackedDeletion {
+			sc.runHiding = styles.hiding(n, *sc)
+		}
+	case "del", "moveFrom":
+		sc.runHiding = doc.TrackedDeletion
+		if sc.runs == nil {
+			sc.hiding = doc.TrackedDeletion
+		}
+	case "ins", "moveTo":
+		sc.inserted = true
+	case "tab", "ptab":
+		if n.Parent.Is("r") {
+			sc.space("\t")
+		}
+	case "br", "cr":
+		sc.space("\n")
+	case "noBreakHyphen":
+		sc.space("-")
+	case "fldChar", "footnoteReference", "endnoteReference", "rt", "rubyBase":
+		if sc.runs != nil { // keeps one field's code apart from the next
+			*sc.runs = append(*sc.runs, run{})
+		}
+	case "tbl":
+		sc.tableStyle = n.Child("tblPr", "tblStyle").Attr("val")
+		if sc.styledTable = styles.shadesCells(n); sc.styledTable {
+			sc.back = mixed
+		}
+		sc.back = cmp.Or(r.colours().shading(n.Child("tblPr", "shd")), sc.back)
+		r.table(n, *sc)
+		return true
+	case "tc":
+		sc.back = cmp.Or(r.colours().shading(n.Child("tcPr", "shd")), sc.back)
+		if merge := n.Child("tcPr", "vMerge"); merge != nil && merge.Attr("val") != "restart" {
+			sc.hiding = doc.SwitchedOff.Within(sc.hiding)
+		}
+	case "hdr", "ftr":
+		sc.back = styles.margin()
+	case "footnotes", "endnotes", "comments":
+		sc.back = styles.page(nil)
+	case "object":
+		r.pairPreviews(n)
+	case "sdt":
+		r.datePicker(n)
+	case "sectPr":
+		r.headers.note(n)
+	}
+	return false
+}
+
+// datePicker ties the date that a control stores to the text that it shows, so that both go together.
+func (r *reader) datePicker(control *xmlscan.Node) {
+	if date := control.Child("sdtPr", "date"); date != nil {
+		for _, a := range date.Attrs {
+			if a.Local == "fullDate" {
+				r.note(doc.Markup, doc.Repeat|doc.Opaque, "", run{text: shownText(control), Source: attrSource(a, AsDate)})
+			}
+		}
+	}
+}
+
+// wordHeaders finds the headers and footers that no page uses.
+type wordHeaders struct {
+	first, even []string // relationship ids
+	titlePage   bool
+}
+
+func (h *wordHeaders) note(section *xmlscan.Node) {
+	h.titlePage = h.titlePage || isOn(section.Child("titlePg"))
+	for ref := range section.Elements() {
+		switch ref.Attr("type") {
+		case "first":
+			h.first = append(h.first, relationshipID(ref))
+		case "even":
+			h.even = append(h.even, relationshipID(ref))
+		}
+	}
+}
+
+func (h *wordHeaders) hideUnused(document *Part) {
+	var unused []string
+	if !h.titlePage {
+		unused = h.first
+	}
+	if len(h.even) > 0 && !isOn(document.Related("settings").root().Child("evenAndOddHeaders")) {
+		unused = append(unused, h.even...)
+	}
+	for _, id := range unused {
+		if p := document.target(id); p != nil {
+			p.hiding = doc.UnusedHeader
+		}
+	}
+}
+
+// isOn reads a Word switch, which is on if present without a value.
+func isOn(n *xmlscan.Node) bool { return n != nil && !isFalse(n.Attr("val")) }
+
+// legacyShape handles a VML shape.
+func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
+	if n.Space != "urn:schemas-microsoft-com:vml" {
+		return
+	}
+	style := map[string]string{}
+	for rule := range strings.SplitSeq(n.Attr("style"), ";") {
+		name, value, _ := strings.Cut(rule, ":")
+		style[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	fill := cmp.Or(parseColour(n.Attr("fillcolor")), white)
+	if strings.HasPrefix(n.Attr("filled"), "f") || n.Child("fill") != nil || n.Is("shape") && n.Attr("fillcolor") == "" {
+		fill = translucent
+	}
+	sc.back = fill
+	if r.pkg.styles == nil || sc.hiding != doc.Visible {
+		return
+	}
+	if style["visibility"] == "hidden" {
+		sc.hiding = doc.HiddenShape
+		return
+	}
+	points, inPoints := strings.CutSuffix(style["height"], "pt")
+	inFront := style["position"] == "absolute" && !strings.HasPrefix(style["z-index"], "-") && n.Child("wrap").Attr("type") == ""
+	if inFront && (!inPoints || decimal(points) >= thinnestCover) {
+		r.floatingCover(n, fill)
+	}
+}
