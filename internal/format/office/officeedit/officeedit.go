@@ -1,0 +1,97 @@
+// Package officeedit removes values from Word, Excel and PowerPoint files.
+//
+// It turns each cut into a splice of the XML that held the text, settles which
+// parts go, and writes a new archive. Every other byte is copied as it is.
+package officeedit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/office"
+)
+
+// Format returns office.Format with its editor and verifier.
+func Format() doc.Format {
+	format := office.Format()
+	format.Edit, format.Verify = edit, verify
+	return format
+}
+
+// errRefused is wrapped by the error of a redaction that cannot be made safely.
+var errRefused = errors.New("cannot redact the file")
+
+// An editor makes one edit of one package.
+type editor struct {
+	*office.Package
+	values   doc.Values
+	drafts   map[*office.Part]*draft
+	tokens   tokens
+	lastName int // numbers the renamed parts
+	receipt  doc.Receipt
+}
+
+// A draft is what is to become of a part.
+type draft struct {
+	markup  string // the XML that the splices apply to
+	splices []splice
+
+	content     []byte // if set, it takes the place of the part's own
+	contentType string // if it changes
+	name        string // if it changes
+
+	removal  string // why the part's content goes, or ""
+	dropped  bool   // nothing takes its place
+	affected bool   // its previews may show something that goes
+}
+
+func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte, doc.Receipt, error) {
+	pkg := document.Native.(*office.Package)
+	e := &editor{Package: pkg, values: order.Values, drafts: map[*office.Part]*draft{pkg.Root: {}}}
+	e.tokens.flows = pkg.Flows
+	for _, part := range pkg.Parts {
+		markup, err := part.Markup()
+		if err != nil {
+			return nil, doc.Receipt{}, err
+		}
+		e.drafts[part] = &draft{markup: markup, removal: part.Removal}
+	}
+	e.applyCuts(order.Cuts)
+	for _, file := range document.Embedded {
+		e.editEmbedded(file, order.Files)
+	}
+	if err := e.decideRemovals(); err != nil {
+		return nil, doc.Receipt{}, err
+	}
+	output, err := e.write(ctx)
+	if err != nil {
+		return nil, doc.Receipt{}, fmt.Errorf("cannot write the redacted file: %w", err)
+	}
+	e.receipt.Scrubbed = true
+	if e.receipt.Removed[office.RemovedSignature] > 0 {
+		e.receipt.Warnings = []string{audit.WarningSignature}
+	}
+	return output, e.receipt, nil
+}
+
+// editEmbedded has an embedded file rewritten by its own format, or else removes it.
+func (e *editor) editEmbedded(file *doc.Embedded, files doc.FileEditor) {
+	part := file.Native.(*office.Part)
+	d := e.drafts[part]
+	d.affected = d.affected || files.Affects(file)
+	// Word shows imported content as its own, so no format but Office's can vouch for it.
+	isOffice := slices.Contains([]doc.Kind{doc.Word, doc.Excel, doc.PowerPoint}, file.Document.Kind)
+	if d.removal == "" && (isOffice || part.Role != importRole) {
+		d.content = files.Rewrite(file)
+	}
+	if d.content == nil {
+		d.removal = office.RemovedEmbedding
+	}
+}
+
+// importRole is that of content, such as HTML, which Word converts when it opens the document.
+const importRole = "aFChunk"
