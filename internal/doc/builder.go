@@ -60,8 +60,11 @@ func (b *Builder) Add(block Block, labels Labels, text string) int {
 
 // Begin opens a block.
 func (b *Builder) Begin(block Block, labels Labels) {
-	if labels.Heading != "" {
-		b.text.WriteString(strings.TrimRight(labels.Heading, labelEnd))
+	if heading := labels.Heading; heading != "" {
+		if last := heading[len(heading)-1]; last == ':' || last == ' ' { // trimming every cell's is slow
+			heading = strings.TrimRight(heading, labelEnd)
+		}
+		b.text.WriteString(heading)
 		b.text.WriteString(labelEnd)
 	}
 	block.Start = b.Offset()

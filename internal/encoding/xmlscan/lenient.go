@@ -97,7 +97,7 @@ func (l *Lenient) tag() bool {
 // name reads the name at End. It refuses what is more likely text, such as <ana@example.com> or <5.
 func (l *Lenient) name(prefix, local *string) bool {
 	start := l.End
-	*prefix, *local, l.End = l.strict.name(start)
+	*prefix, *local, l.End = readName(l.strict.src, start)
 	for i, c := range []byte(l.strict.src[start:l.End]) {
 		isLetter := c|' ' >= 'a' && c|' ' <= 'z' || c == '_' || c >= 0x80
 		mayFollow := c >= '0' && c <= '9' || c == '-' || c == '.' || c == ':'

@@ -1,6 +1,7 @@
 package xmlscan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -9,75 +10,96 @@ import (
 )
 
 func (s *Scanner) startTag() bool {
-	e := element{bindings: len(s.bindings)}
-	var at int
-	e.prefix, e.local, at = s.name(s.Start + 1)
-	if e.name = s.src[s.Start+1 : at]; e.name == "" {
+	src, outer := s.src, len(s.bindings)
+	prefix, local, at := readName(src, s.Start+1)
+	if local == "" {
 		return s.fail("a tag has no name")
 	}
-	for {
-		at = s.skipSpace(at)
-		if strings.HasPrefix(s.src[at:], ">") {
-			s.End = at + 1
-			break
-		}
-		if strings.HasPrefix(s.src[at:], "/>") {
-			s.End, s.empty = at+2, true
-			break
-		}
-		if at = s.attribute(at); at < 0 {
-			return s.fail("a tag is not well formed")
-		}
-		if len(s.Attrs) > maxAttrs || len(s.bindings) > maxAttrs {
-			s.err = &guard.LimitError{What: "attributes or namespaces on an XML element", Limit: maxAttrs}
-			return false
-		}
+	name := src[s.Start+1 : at]
+	if at == len(src) || src[at] != '>' {
+		at = s.attributes(at)
 	}
-	n := len(s.open)
-	if n == MaxDepth {
+	if at < 0 {
+		return false
+	}
+	depth := len(s.open)
+	if depth == MaxDepth {
 		s.err = &guard.LimitError{What: "levels of XML nesting", Limit: MaxDepth}
 		return false
 	}
-	if n > 0 && s.open[n-1].prefix == e.prefix && e.bindings == len(s.bindings) {
-		e.space = s.open[n-1].space
+	if depth > 0 && outer == len(s.bindings) && s.open[depth-1].prefix == prefix {
+		s.Space = s.open[depth-1].space
 	} else {
-		e.space = s.lookup(e.prefix)
+		s.Space = s.lookup(prefix)
 	}
-	s.open = append(s.open, e)
-	s.Kind, s.Prefix, s.Local, s.Space = StartTag, e.prefix, e.local, e.space
+	s.Kind, s.End, s.Prefix, s.Local = StartTag, at+1, prefix, local
+	// Filled in place: building an element and copying it costs a tenth of all scanning.
+	s.open = slices.Grow(s.open, 1)[:depth+1]
+	e := &s.open[depth]
+	e.name, e.prefix, e.local, e.space, e.bindings = name, prefix, local, s.Space, outer
 	return true
+}
+
+// attributes reads the rest of a start tag, and returns the offset of its ">", or -1 after an error.
+func (s *Scanner) attributes(at int) int {
+	for at >= 0 {
+		at = s.skipSpace(at)
+		switch rest := s.src[at:]; {
+		case len(s.Attrs) > maxAttrs || len(s.bindings) > maxAttrs:
+			s.err = &guard.LimitError{What: "attributes or namespaces on an XML element", Limit: maxAttrs}
+			return -1
+		case strings.HasPrefix(rest, ">"):
+			return at
+		case strings.HasPrefix(rest, "/>"):
+			s.empty = true
+			return at + 1
+		}
+		at = s.attribute(at)
+	}
+	s.fail("a tag is not well formed")
+	return -1
 }
 
 // attribute reads name="value" and returns the offset after it, or -1.
 func (s *Scanner) attribute(at int) int {
-	prefix, local, at := s.name(at)
-	if at = s.skipSpace(at); local == "" || at == len(s.src) || s.src[at] != '=' {
+	src := s.src
+	prefix, local, at := readName(src, at)
+	at = s.skipSpace(at)
+	if local == "" || at == len(src) || src[at] != '=' {
 		return -1
 	}
-	if at = s.skipSpace(at + 1); at == len(s.src) || s.src[at] != '"' && s.src[at] != '\'' {
+	at = s.skipSpace(at + 1)
+	if at == len(src) || (src[at] != '"' && src[at] != '\'') {
 		return -1
 	}
-	n := strings.IndexByte(s.src[at+1:], s.src[at])
-	if n < 0 {
+	start := at + 1
+	length := strings.IndexByte(src[start:], src[at])
+	if length < 0 {
 		return -1
 	}
-	a := Attr{prefix, local, s.src[at+1 : at+1+n], at + 1}
-	s.Attrs = append(s.Attrs, a)
+	s.Attrs = slices.Grow(s.Attrs, 1)[:len(s.Attrs)+1]
+	a := &s.Attrs[len(s.Attrs)-1]
+	a.Prefix, a.Local, a.Raw, a.Start = prefix, local, src[start:start+length], start
 	if prefix == "xmlns" {
 		s.bindings = append(s.bindings, binding{local, transitional(a.Value())})
 	} else if prefix == "" && local == "xmlns" {
 		s.bindings = append(s.bindings, binding{"", transitional(a.Value())})
 	}
-	return at + n + 2
+	return start + length + 1
 }
 
 func (s *Scanner) endTag() bool {
 	if len(s.open) == 0 {
 		return s.fail("an end tag has no start")
 	}
-	name := s.open[len(s.open)-1].name
-	if strings.HasPrefix(s.src[s.Start+2:], name) {
-		if at := s.skipSpace(s.Start + 2 + len(name)); at < len(s.src) && s.src[at] == '>' {
+	name, rest := s.open[len(s.open)-1].name, s.src[s.Start+len("</"):]
+	matches := len(rest) > len(name)
+	for i := 0; matches && i < len(name); i++ { // for names this short, quicker than a call
+		matches = rest[i] == name[i]
+	}
+	if matches {
+		at := s.skipSpace(s.Start + len("</") + len(name))
+		if at < len(s.src) && s.src[at] == '>' {
 			s.End = at + 1
 			return s.pop()
 		}
@@ -92,9 +114,9 @@ func (s *Scanner) pop() bool {
 	return true
 }
 
-// name reads a qualified name and returns the offset after it.
-func (s *Scanner) name(from int) (prefix, local string, end int) {
-	src, colon := s.src, -1
+// readName reads a qualified name and returns the offset after it.
+func readName(src string, from int) (prefix, local string, end int) {
+	colon := -1
 	for end = from; end < len(src); end++ {
 		c := src[end]
 		if c > '>' {

@@ -25,37 +25,43 @@ type Node struct {
 // it is offered each element as that closes. An element that it accepts is left out
 // of the tree and its memory is reused, so that a part of any length can be streamed.
 func Parse(src string, take func(*Node) bool) (*Node, error) {
-	type level struct {
-		node, last, before *Node // before is the node's previous sibling
-		nodes, attrs       int   // in use before the node
+	// A mark is the state before an element opened, to which taking it returns.
+	type mark struct {
+		previous     *Node // its sibling
+		nodes, attrs int   // in use
 	}
 	var store nodeStore
-	open := []level{{node: &Node{Kind: StartTag, End: len(src)}}}
-	s := NewScanner(src)
+	var marks []mark
+	var last *Node // the latest child of parent
+	document := &Node{Kind: StartTag, End: len(src)}
+	parent, s := document, NewScanner(src)
 	for s.Next() {
-		top := &open[len(open)-1]
 		if s.Kind == EndTag {
-			top.node.End = s.End
-			if take != nil && take(top.node) {
-				top.node.Parent.link(top.before, nil)
-				open[len(open)-2].last = top.before
-				store.used, store.attrs = top.nodes, store.attrs[:top.attrs]
+			before := &marks[len(marks)-1]
+			marks = marks[:len(marks)-1]
+			last, parent = parent, parent.Parent
+			last.End = s.End
+			if take != nil && take(last) {
+				last = before.previous
+				parent.link(last, nil)
+				store.used, store.attrs = before.nodes, store.attrs[:before.attrs]
 			}
-			open = open[:len(open)-1]
 			continue
 		}
 		if store.used == MaxNodes {
 			return nil, &guard.LimitError{What: "XML nodes in one part", Limit: MaxNodes}
 		}
-		entered := level{before: top.last, nodes: store.used, attrs: len(store.attrs)}
-		entered.node = store.add(s, top.node)
-		top.node.link(top.last, entered.node)
-		top.last = entered.node
 		if s.Kind == StartTag {
-			open = append(open, entered)
+			marks = append(marks, mark{last, store.used, len(store.attrs)})
+		}
+		n := store.add(s, parent)
+		parent.link(last, n)
+		last = n
+		if s.Kind == StartTag {
+			parent, last = n, nil
 		}
 	}
-	return open[0].node, s.Err()
+	return document, s.Err()
 }
 
 func (n *Node) link(after, child *Node) {
@@ -81,14 +87,16 @@ func (st *nodeStore) add(s *Scanner, parent *Node) *Node {
 	}
 	n := &st.blocks[st.used/nodesPerBlock][st.used%nodesPerBlock]
 	st.used++
-	*n = Node{Kind: s.Kind, Start: s.Start, End: s.End, Parent: parent}
+	n.Kind, n.Start, n.End, n.Parent, n.First, n.Next = s.Kind, s.Start, s.End, parent, nil, nil
 	if s.Kind != StartTag {
-		n.Text = s.Text()
+		n.Space, n.Local, n.Attrs, n.Text = "", "", nil, s.Text()
 		return n
 	}
 	from := len(st.attrs)
-	st.attrs = append(st.attrs, s.Attrs...)
-	n.Space, n.Local, n.Attrs = s.Space, s.Local, st.attrs[from:]
+	for i := range s.Attrs { // there are mostly none, or one
+		st.attrs = append(st.attrs, s.Attrs[i])
+	}
+	n.Space, n.Local, n.Attrs, n.Text = s.Space, s.Local, st.attrs[from:], ""
 	return n
 }
 
@@ -146,7 +154,8 @@ func (n *Node) All(local string) iter.Seq[*Node] {
 
 func (n *Node) visit(local string, yield func(*Node) bool) bool {
 	for c := range n.Elements() {
-		if (local == "" || c.Local == local) && !yield(c) || !c.visit(local, yield) {
+		matches := local == "" || c.Local == local
+		if (matches && !yield(c)) || !c.visit(local, yield) {
 			return false
 		}
 	}

@@ -7,134 +7,174 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
-
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/numfmt"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
 )
 
-// cell reads a cell's value as it is shown, and adds its formula.
-func (r *reader) cell(n *xmlscan.Node, col int32, hiding doc.Hiding, sc scope) cell {
+// A cell is one of the current row's, as it is shown.
+type cell struct {
+	col    int32
+	hiding doc.Hiding
+	isText bool
+	runs   []run
+	stored string // another spelling of a number: as stored, or as an ISO date
+	source Source // of that
+}
+
+// A SharedFormula is a cell's part in a formula that several cells share.
+type SharedFormula struct {
+	Cell     int32 // where the cell starts in the sheet's XML
+	From, To int32 // its f element
+	Group    int32
+	Master   bool // it holds the formula's text
+}
+
+// cell reads the value of element n into c, and adds its formula.
+func (r *reader) cell(c *cell, n *xmlscan.Node, sc *scope) {
 	s, book := r.sheet, r.pkg.book
-	c := cell{col: col, hiding: hiding}
-	style := at(book.styles, number(n.Attr("s")))
-	kind, first := n.Attr("t"), len(s.runs)
+	style, kind, first := book.style(number(n.Attr("s"))), n.Attr("t"), len(s.runs)
 	var shared *sharedString
 	for child := n.First; child != nil; child = child.Next {
 		switch {
 		case child.Is("v") && kind == "s":
-			if i := number(strings.TrimSpace(child.Content())); i >= 0 && i < len(book.strings) && child.First != nil {
+			i := number(strings.TrimSpace(child.Content()))
+			if i >= 0 && i < len(book.strings) && child.First != nil {
 				shared, c.isText = &book.strings[i], true
 				s.appendString(book.runs[shared.first:shared.last], AsSharedText, style)
 			}
 		case child.Is("v"):
-			r.cellValue(&c, n, child.Content(), style)
+			r.cellValue(c, n, kind, child.Content(), style)
 		case child.Is("is"):
-			var plain bool
-			if s.rich, plain = book.appendRuns(s.rich[:0], child, stringRun{}); !plain {
+			s.rich = s.rich[:0]
+			if plain := book.appendRuns(&s.rich, child, unset, false); !plain {
 				r.walk(child, scope{hiding: doc.Markup, traits: doc.Repeat})
 			}
-			r.noteReadings(child)
+			r.notePhonetics(child)
 			c.isText = true
 			s.appendString(s.rich, AsSheetText, style)
 		default:
 			if child.Is("f") && child.Attr("t") == "shared" {
-				f := SharedFormula{int32(n.Start), int32(child.Start), int32(child.End), int32(number(child.Attr("si"))), child.First != nil}
-				r.Formulas = append(r.Formulas, f)
+				r.Formulas = append(r.Formulas, SharedFormula{
+					Cell: int32(n.Start), From: int32(child.Start), To: int32(child.End),
+					Group: int32(number(child.Attr("si"))), Master: child.First != nil,
+				})
 			}
-			r.walk(child, sc)
+			r.walk(child, *sc)
 		}
 	}
 	c.runs = s.runs[first:]
-	if shared != nil && !r.chargeCopy(c.runs) {
-		return cell{}
+	if shared != nil {
+		r.payForCopy(c.runs)
 	}
 	if c.isText && style.format.HidesText() {
 		c.hiding = cmp.Or(c.hiding, doc.SwitchedOff)
 	}
-	r.coverCell(&c, n, shared)
-	return c
+	covered := s.coverCell(c, n)
+	if shared != nil && covered {
+		shared.use = max(shared.use, usedUnderCover)
+	} else if shared != nil {
+		shared.use = used
+	}
 }
 
-// chargeCopy counts a shared string each time that it is used, since a few bytes of XML can repeat a long one.
-func (r *reader) chargeCopy(runs []run) (withinLimit bool) {
+// payForCopy counts a shared string each time that it is used, since a few bytes of XML can repeat a long one.
+func (r *reader) payForCopy(runs []run) {
 	const runOverhead = 16
-	for _, x := range runs {
-		if err := r.pkg.budget.Spend(int64(len(x.text) + runOverhead)); err != nil {
-			r.Damage = err
-		}
+	size := 0
+	for i := range runs {
+		size += len(runs[i].text) + runOverhead
 	}
-	return r.Damage == nil
-}
-
-func (s *sheetState) appendString(rich []stringRun, f Form, style cellStyle) {
-	for _, x := range rich {
-		hiding := s.legibility(cmp.Or(x.ink, style.ink), style)
-		if x.phonetic {
-			hiding = doc.Markup
-		}
-		s.runs = append(s.runs, run{text: x.text, Source: Source{From: x.from, To: x.to, Form: f}, hiding: hiding})
+	if err := r.pkg.budget.Spend(int64(size)); err != nil {
+		r.Damage = err
 	}
 }
 
-func (s *sheetState) legibility(ink colour, style cellStyle) doc.Hiding {
-	back := cmp.Or(style.fill, s.back)
-	if style.tiny {
-		return cmp.Or(legibility(cmp.Or(ink, black), back), doc.Invisible)
+// newRun appends an empty run to those of the row. A sheet has millions, so each is filled in place.
+func (s *sheetState) newRun() *run {
+	s.runs = append(s.runs, run{})
+	return &s.runs[len(s.runs)-1]
+}
+
+func (s *sheetState) appendString(rich []stringRun, form Form, style *cellStyle) {
+	for i := range rich {
+		from, x := &rich[i], s.newRun()
+		x.text, x.From, x.To, x.Form = from.text, from.from, from.to, form
+		x.hiding = s.legibility(from.ink, style)
+		if from.phonetic {
+			x.hiding = doc.Markup
+		}
 	}
-	if ink = cmp.Or(ink, black); ink == black && back == white {
+}
+
+// legibility says whether the current cell hides text in that ink, or with unset in the style's.
+func (s *sheetState) legibility(ink colour, style *cellStyle) doc.Hiding {
+	if ink == unset && style.ink == unset && style.fill == unset && s.back == white && !style.tiny {
 		return doc.Visible
 	}
-	return legibility(ink, back)
+	hiding := legibility(cmp.Or(ink, style.ink, black), cmp.Or(style.fill, s.back))
+	if style.tiny {
+		return cmp.Or(hiding, doc.Invisible)
+	}
+	return hiding
 }
 
 // cellValue reads a value that is not a rich string: a number, a date or a formula's result.
-func (r *reader) cellValue(c *cell, n *xmlscan.Node, value string, style cellStyle) {
-	s := r.sheet
-	x := run{text: value, Source: nodeSource(n, AsCell), hiding: s.legibility(style.ink, style)}
-	switch n.Attr("t") {
+func (r *reader) cellValue(c *cell, n *xmlscan.Node, kind, value string, style *cellStyle) {
+	const exactDigits = 15 // a spreadsheet rounds longer numbers
+	x := r.sheet.newRun()
+	x.text, x.Source, x.hiding = value, nodeSource(n, AsCell), r.sheet.legibility(unset, style)
+	switch kind {
 	case "str":
 		x.text, x.Form, c.isText = ooxml.UnescapeString(value), AsResultCell, true
 	case "b":
 		x.text = strings.ToUpper(strconv.FormatBool(isTrue(value)))
 	case "", "n":
-		const exactDigits = 15
-		if style.general && len(value) <= exactDigits && isNumeral(value) {
-			break
-		}
-		v, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-		if err != nil {
-			break
-		}
-		x.text, c.stored = style.format.Show(v, r.pkg.book.from1904), run{text: numfmt.General(v), Source: x.Source}
-		if isBlank(x.text) || style.format.Masks(v) {
-			if x.text = c.stored.text; v != 0 {
-				c.hiding = cmp.Or(c.hiding, doc.SwitchedOff)
-			}
-		} else if style.format.IsDate() {
-			c.stored.text = s.iso.Show(v, r.pkg.book.from1904)
+		if style.formatted || len(value) > exactDigits || !isNumeral(value) {
+			x.text, c.source = r.formatNumber(c, value, style), x.Source
 		}
 	}
-	s.runs = append(s.runs, x)
 }
 
-// coverCell applies the shapes that lie over a cell. Other cells may show the
-// same shared string, so a covered cell is replaced whole instead of edited.
-func (r *reader) coverCell(c *cell, n *xmlscan.Node, shared *sharedString) {
-	over := r.sheet.over(c.col)
+// formatNumber returns a stored number as the cell shows it. If the format hides it, the cell is hidden instead.
+func (r *reader) formatNumber(c *cell, value string, style *cellStyle) string {
+	v, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	if err != nil {
+		return value
+	}
+	shown := style.format.Show(v, r.pkg.book.from1904)
+	switch {
+	case isBlank(shown) || style.format.Masks(v):
+		if v != 0 {
+			c.hiding = cmp.Or(c.hiding, doc.SwitchedOff)
+		}
+		return numfmt.General(v)
+	case style.format.IsDate():
+		c.stored = r.sheet.iso.Show(v, r.pkg.book.from1904)
+	default:
+		c.stored = numfmt.General(v)
+	}
+	return shown
+}
+
+// coverCell applies the shapes that lie over a cell, and reports whether all of it is covered.
+// Other cells may show the same shared string, so such a cell is replaced whole instead of edited.
+func (s *sheetState) coverCell(c *cell, n *xmlscan.Node) bool {
+	over := s.over(c.col)
 	if over == doc.Overlapped {
 		c.hiding = cmp.Or(c.hiding, over)
 	}
-	whole := over == doc.Covered
-	if !whole && len(c.runs) > 0 {
+	if over != doc.Covered {
 		over = doc.SameColour
-		whole = !slices.ContainsFunc(c.runs, func(x run) bool { return x.hiding != doc.SameColour && x.hiding != doc.Markup })
+		isLegible := func(x run) bool { return x.hiding != doc.SameColour && x.hiding != doc.Markup }
+		if len(c.runs) == 0 || c.runs[0].hiding == doc.Visible || slices.ContainsFunc(c.runs, isLegible) {
+			return false
+		}
 	}
-	use := used
-	if whole && !doc.SaysNothing(joined(c.runs)) {
-		c.runs, use = []run{{text: joined(c.runs), Source: nodeSource(n, AsCell), hiding: over}}, usedUnderCover
+	text := joined(c.runs)
+	if doc.SaysNothing(text) {
+		return false
 	}
-	if shared != nil {
-		shared.use = max(shared.use, use)
-	}
+	c.runs = []run{{text: text, Source: nodeSource(n, AsCell), hiding: over}}
+	return true
 }

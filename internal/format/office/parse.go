@@ -11,7 +11,11 @@ import (
 
 func isTrue(value string) bool  { return value == "1" || value == "true" || value == "on" }
 func isFalse(value string) bool { return value == "0" || value == "false" || value == "off" }
-func isBlank(text string) bool  { return strings.TrimSpace(text) == "" }
+
+func isBlank(text string) bool {
+	startsWithPrint := text != "" && text[0] > ' ' && text[0] < utf8.RuneSelf
+	return !startsWithPrint && strings.TrimSpace(text) == ""
+}
 
 // isNumeral reports whether a word has nothing but digits and points.
 func isNumeral(word string) bool {

@@ -24,7 +24,6 @@ func parseRange(reference string) cellRange {
 // rowRanges finds the ranges that hold a cell, as a sheet is read from the top.
 type rowRanges struct {
 	below, current []cellRange
-	row            int32
 }
 
 func newRowRanges(list []cellRange) rowRanges {
@@ -32,24 +31,29 @@ func newRowRanges(list []cellRange) rowRanges {
 	return rowRanges{below: list}
 }
 
-// at returns the range that holds a cell. Ranges do not overlap.
-func (x *rowRanges) at(row, col int32) (_ cellRange, found bool) {
-	if row != x.row {
-		known := len(x.current)
-		for ; len(x.below) > 0 && x.below[0].top <= row; x.below = x.below[1:] {
-			x.current = append(x.current, x.below[0])
-		}
-		if len(x.current) > known {
-			slices.SortFunc(x.current, func(a, b cellRange) int { return int(a.left - b.left) })
-		}
-		x.row, x.current = row, slices.DeleteFunc(x.current, func(c cellRange) bool { return c.bottom < row })
-		x.current = x.current[:min(len(x.current), maxColumn)]
+// advance moves down to a row.
+func (x *rowRanges) advance(row int32) {
+	known := len(x.current)
+	for len(x.below) > 0 && x.below[0].top <= row {
+		x.current, x.below = append(x.current, x.below[0]), x.below[1:]
+	}
+	if len(x.current) > known {
+		slices.SortFunc(x.current, func(a, b cellRange) int { return int(a.left - b.left) })
+	}
+	x.current = slices.DeleteFunc(x.current, func(c cellRange) bool { return c.bottom < row })
+	x.current = x.current[:min(len(x.current), maxColumn)]
+}
+
+// at returns the range that holds a cell of the current row, or nil. Ranges do not overlap.
+func (x *rowRanges) at(col int32) *cellRange {
+	if len(x.current) == 0 {
+		return nil
 	}
 	i, _ := slices.BinarySearchFunc(x.current, col, func(c cellRange, col int32) int { return int(c.right - col) })
 	if i == len(x.current) || x.current[i].left > col {
-		return cellRange{}, false
+		return nil
 	}
-	return x.current[i], true
+	return &x.current[i]
 }
 
 // mergedCells returns a sheet's merged ranges. They follow the rows, which are streamed.
@@ -72,7 +76,8 @@ func (p *Part) styledCells() (list []cellRange) {
 		case "table":
 			table := p.target(rel.ID).root()
 			style, all := table.Child("tableStyleInfo"), parseRange(table.Attr("ref"))
-			pale := strings.HasPrefix(style.Attr("name"), "TableStyleLight") || strings.HasPrefix(style.Attr("name"), "TableStyleMedium")
+			name := style.Attr("name")
+			pale := strings.HasPrefix(name, "TableStyleLight") || strings.HasPrefix(name, "TableStyleMedium")
 			if !pale || isTrue(style.Attr("showFirstColumn")) || isTrue(style.Attr("showLastColumn")) {
 				list = append(list, all)
 				continue

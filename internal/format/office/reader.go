@@ -64,7 +64,7 @@ func (p *Part) read() error {
 	tree := p.tree
 	if tree == nil {
 		var err error
-		tree, err = xmlscan.Parse(p.src, func(n *xmlscan.Node) bool { return r.stream(n, sc) })
+		tree, err = xmlscan.Parse(p.src, func(n *xmlscan.Node) bool { return r.stream(n, &sc) })
 		if err != nil {
 			return err
 		}
@@ -91,18 +91,20 @@ func (r *reader) partName() {
 }
 
 // stream reads at once the elements of which a part can have any number.
-func (r *reader) stream(n *xmlscan.Node, sc scope) bool {
-	switch parent := n.Parent.Local; {
-	case parent == "sheetData" && n.Local == "row" && r.pkg.book != nil && r.Role != "externalLink":
-		r.row(n, sc)
-	case parent == "body" && n.Space == ooxml.Word:
-		sc.back = r.pkg.styles.page(n.Parent.Parent)
-		if r.pkg.styles != nil {
-			r.coverBlock(n)
+func (r *reader) stream(n *xmlscan.Node, sc *scope) bool {
+	switch n.Parent.Local {
+	case "sheetData":
+		if n.Local != "row" || r.pkg.book == nil || r.Role == "externalLink" {
+			return false
 		}
-		r.walk(n, sc)
-	case parent == "pivotCacheRecords", parent == "calcChain", parent == "latentStyles":
-		r.walk(n, sc)
+		r.row(n, sc)
+	case "body":
+		if n.Space != ooxml.Word {
+			return false
+		}
+		r.bodyBlock(n, *sc)
+	case "pivotCacheRecords", "calcChain", "latentStyles":
+		r.walk(n, *sc)
 	default:
 		return false
 	}

@@ -30,21 +30,6 @@ type sheetState struct {
 	rich  []stringRun
 }
 
-type cell struct {
-	col    int32
-	runs   []run
-	hiding doc.Hiding
-	stored run // another spelling of a number: as stored, or as an ISO date
-	isText bool
-}
-
-// A SharedFormula is a cell's part in a formula that several cells share.
-type SharedFormula struct {
-	Cell, From, To int32 // where the cell starts, and its f element
-	Group          int32
-	Master         bool // holds the formula's text
-}
-
 // sheetElement handles the elements of SpreadsheetML other than rows of cells.
 func (r *reader) sheetElement(n *xmlscan.Node, sc *scope) (done bool) {
 	switch n.Local {
@@ -65,7 +50,8 @@ func (r *reader) sheetElement(n *xmlscan.Node, sc *scope) (done bool) {
 			return true
 		}
 	case "cfRule":
-		if id := n.Attr("dxfId"); id != "" && r.pkg.book != nil && at(r.pkg.book.hidingRules, number(id)) {
+		id := n.Attr("dxfId")
+		if id != "" && r.pkg.book != nil && at(r.pkg.book.hidingRules, number(id)) {
 			r.gap("a conditional format hides cells, and its rule is not evaluated")
 		}
 	case "oleObject":
@@ -86,10 +72,14 @@ func (r *reader) record(n *xmlscan.Node, sc scope) {
 	}
 }
 
+// narrowestColumn is the width, in characters, below which a column shows nothing.
+const narrowestColumn = 0.3
+
+// startSheet reads what applies to all rows. Of the tree, only what comes before the first row is there yet.
 func (r *reader) startSheet(root *xmlscan.Node) {
 	s := &sheetState{paper: white, shapes: r.cellCovers(root), iso: numfmt.Parse("yyyy-mm-dd")}
 	for col := range root.All("col") {
-		if isTrue(col.Attr("hidden")) || isCollapsed(col.Attr("width"), 0.3) {
+		if isTrue(col.Attr("hidden")) || isCollapsed(col.Attr("width"), narrowestColumn) {
 			if s.hiddenColumns == nil {
 				s.hiddenColumns = make([]bool, maxColumn+1)
 			}
@@ -107,45 +97,59 @@ func (r *reader) startSheet(root *xmlscan.Node) {
 
 func isCollapsed(size string, least float64) bool { return size != "" && decimal(size) < least }
 
-func (r *reader) row(n *xmlscan.Node, sc scope) {
+func (r *reader) row(n *xmlscan.Node, sc *scope) {
 	if r.sheet == nil {
 		r.startSheet(n.Parent.Parent)
 	}
 	s := r.sheet
 	s.row = cmp.Or(int32(number(n.Attr("r"))), s.row+1)
 	s.cells, s.runs = s.cells[:0], s.runs[:0]
-	rowHide := sc.hiding
-	if sc.hiding == doc.Visible && (isTrue(n.Attr("hidden")) || isCollapsed(n.Attr("ht"), smallestLegible)) {
-		rowHide = doc.HiddenRow
+	s.merged.advance(s.row)
+	s.styled.advance(s.row)
+	hiding := sc.hiding
+	if isTrue(n.Attr("hidden")) || isCollapsed(n.Attr("ht"), smallestLegible) {
+		hiding = cmp.Or(hiding, doc.HiddenRow)
 	}
 	var col int32
-	for c := n.First; c != nil && r.Damage == nil; c = c.Next {
-		if !c.Is("c") {
-			r.walk(c, sc)
+	for child := n.First; child != nil && r.Damage == nil; child = child.Next {
+		if !child.Is("c") {
+			r.walk(child, *sc)
 			continue
 		}
-		col = min(cmp.Or(columnOf(c.Attr("r")), col+1), maxColumn)
-		hiding := rowHide
-		if hiding == doc.Visible && at(s.hiddenColumns, int(col)) {
-			hiding = doc.HiddenColumn
-		}
-		if block, ok := s.merged.at(s.row, col); ok && hiding == doc.Visible && (block.top != s.row || block.left != col) {
-			hiding = doc.SwitchedOff
-		}
+		col = min(cmp.Or(columnOf(child.Attr("r")), col+1), maxColumn)
 		s.back = s.paper
-		if _, ok := s.styled.at(s.row, col); ok {
+		if s.styled.at(col) != nil {
 			s.back = mixed
 		}
-		if value := r.cell(c, col, hiding, sc); hasText(value.runs) {
-			s.cells = append(s.cells, value)
+		s.cells = append(s.cells, cell{})
+		c := &s.cells[len(s.cells)-1]
+		c.col, c.hiding = col, cmp.Or(hiding, s.columnHiding(col))
+		r.cell(c, child, sc)
+		if r.Damage != nil || !hasText(c.runs) {
+			s.cells = s.cells[:len(s.cells)-1]
 		}
 	}
-	r.addCells()
+	for i := range s.cells {
+		r.addCell(i)
+	}
+	s.noteHeaders()
+}
+
+// columnHiding says whether a cell of the current row is in a hidden column, or merged into another.
+func (s *sheetState) columnHiding(col int32) doc.Hiding {
+	if at(s.hiddenColumns, int(col)) {
+		return doc.HiddenColumn
+	}
+	if block := s.merged.at(col); block != nil && (block.top != s.row || block.left != col) {
+		return doc.SwitchedOff
+	}
+	return doc.Visible
 }
 
 func columnOf(reference string) (col int32) {
 	for _, c := range []byte(reference) {
-		if c |= 'a' - 'A'; c < 'a' || c > 'z' || col > maxColumn {
+		c |= 'a' - 'A' // lower case
+		if c < 'a' || c > 'z' || col > maxColumn {
 			break
 		}
 		col = col*26 + int32(c-'a') + 1
@@ -153,36 +157,39 @@ func columnOf(reference string) (col int32) {
 	return col
 }
 
-// addCells adds the cells of a row, each labelled by its column's header, and
+// addCell adds one of the row's cells, labelled by its column's header, and
 // by the cell on its left where the row looks like a line of a form.
-func (r *reader) addCells() {
-	s := r.sheet
-	defer s.noteHeaders()
-	for i, c := range s.cells {
-		u := doc.Block{Row: s.row, Column: c.col, Hiding: c.hiding}
-		l := doc.Labels{Heading: at(s.headers, int(c.col))}
-		if i > 0 && s.cells[i-1].isText {
-			if left := joined(s.cells[i-1].runs); len(s.cells) == 2 || strings.HasSuffix(left, ":") {
-				l.Beside = asLabel(left)
-			}
-		}
-		if len(r.pkg.book.columnNames) > 0 && r.pkg.book.columnNames[joined(c.runs)] {
-			for j := range c.runs {
-				c.runs[j].Syntax = Name
-			}
-		}
-		r.addReadings(u, l, c.runs)
-		if c.stored.text != "" && c.stored.text != c.runs[0].text {
-			u.Traits = doc.Repeat
-			if strings.ContainsAny(c.stored.text, ".-") {
-				u.Traits, l = doc.Repeat|doc.Opaque, doc.Labels{}
-			}
-			if c.runs[0].hiding != doc.Visible {
-				u.Hiding, u.Traits = doc.Markup, u.Traits|doc.Opaque
-			}
-			r.aside().add(u, l, c.stored)
+func (r *reader) addCell(i int) {
+	s, c := r.sheet, &r.sheet.cells[i]
+	block := doc.Block{Row: s.row, Column: c.col, Hiding: c.hiding}
+	labels := doc.Labels{Heading: at(s.headers, int(c.col))}
+	if i > 0 && s.cells[i-1].isText {
+		if left := joined(s.cells[i-1].runs); len(s.cells) == 2 || strings.HasSuffix(left, ":") {
+			labels.Beside = asLabel(left)
 		}
 	}
+	if names := r.pkg.book.columnNames; len(names) > 0 && names[joined(c.runs)] {
+		for j := range c.runs {
+			c.runs[j].Syntax = Name
+		}
+	}
+	first := &c.runs[0]
+	if len(c.runs) == 1 && first.hiding == doc.Visible {
+		r.body().add(block, labels, c.runs...)
+	} else {
+		r.addReadings(block, labels, c.runs)
+	}
+	if c.stored == "" || c.stored == first.text {
+		return
+	}
+	block.Traits = doc.Repeat
+	if strings.ContainsAny(c.stored, ".-") { // a fraction, a negative number or a date
+		block.Traits, labels = doc.Repeat|doc.Opaque, doc.Labels{}
+	}
+	if first.hiding != doc.Visible {
+		block.Hiding, block.Traits = doc.Markup, doc.Repeat|doc.Opaque
+	}
+	r.aside().add(block, labels, run{text: c.stored, Source: c.source})
 }
 
 // noteHeaders takes a row with labels as the header of its columns, if it is the
@@ -198,22 +205,25 @@ func (s *sheetState) noteHeaders() {
 	}
 	texts, count := make([]string, len(s.cells)), 0
 	for i, c := range s.cells {
-		if !c.isText {
-			continue
+		if c.isText {
+			texts[i] = asLabel(joined(c.runs))
 		}
-		if texts[i] = asLabel(joined(c.runs)); texts[i] != "" {
+		if texts[i] != "" {
 			count++
 		}
 	}
-	// Some columns may be headed by years, but it takes a row of labels alone to displace a header that is about as wide.
-	if count*3 < len(texts) || count < len(texts) && len(texts) < 2*s.headerWidth {
+	// Some columns may be headed by years, but only a row of nothing but labels displaces a header about as wide.
+	tooFewLabels := count*3 < len(texts)
+	yieldsToHeader := count < len(texts) && len(texts) < 2*s.headerWidth
+	if tooFewLabels || yieldsToHeader {
 		return
 	}
+	replacesTitle := afterBreak && s.headerWidth == 1
 	for i, c := range s.cells {
 		if grow := int(c.col) + 1 - len(s.headers); grow > 0 {
 			s.headers = append(s.headers, make([]string, grow)...)
 		}
-		if count > 1 || s.headers[c.col] == "" || afterBreak && s.headerWidth == 1 {
+		if count > 1 || s.headers[c.col] == "" || replacesTitle {
 			s.headers[c.col] = texts[i]
 		}
 	}

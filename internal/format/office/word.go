@@ -9,6 +9,15 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
+// bodyBlock reads a paragraph, table or other child of a Word document's body.
+func (r *reader) bodyBlock(n *xmlscan.Node, sc scope) {
+	sc.back = r.pkg.styles.page(n.Parent.Parent)
+	if r.pkg.styles != nil {
+		r.coverBlock(n)
+	}
+	r.walk(n, sc)
+}
+
 // word handles an element of WordprocessingML, and reports whether it read the children too.
 func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 	styles := r.pkg.styles
@@ -47,7 +56,8 @@ func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 		}
 	case "tbl":
 		sc.tableStyle = n.Child("tblPr", "tblStyle").Attr("val")
-		if sc.styledTable = styles.shadesCells(n); sc.styledTable {
+		sc.styledTable = styles.shadesCells(n)
+		if sc.styledTable {
 			sc.back = mixed
 		}
 		sc.back = cmp.Or(r.colours().shading(n.Child("tblPr", "shd")), sc.back)

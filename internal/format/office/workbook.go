@@ -18,6 +18,7 @@ type workbook struct {
 	strings     []sharedString
 	runs        []stringRun
 	styles      []cellStyle
+	plain       cellStyle
 	columnNames map[string]bool // of tables, which a header cell must match
 	palette     palette
 	indexed     []colour
@@ -46,9 +47,9 @@ type stringRun struct {
 }
 
 type cellStyle struct {
-	format        numfmt.Format
-	general, tiny bool
-	ink, fill     colour
+	format          numfmt.Format
+	formatted, tiny bool // formatted is false for General
+	ink, fill       colour
 }
 
 func readWorkbook(main *Part) *workbook {
@@ -75,10 +76,9 @@ func (b *workbook) takeString(n *xmlscan.Node) bool {
 	if !n.Is("si") {
 		return false
 	}
-	b.stringsPart.noteReadings(n)
+	b.stringsPart.notePhonetics(n)
 	first := len(b.runs)
-	var plain bool
-	b.runs, plain = b.appendRuns(b.runs, n, stringRun{})
+	plain := b.appendRuns(&b.runs, n, unset, false)
 	b.strings = append(b.strings, sharedString{first: int32(first), last: int32(len(b.runs))})
 	return plain
 }
@@ -86,7 +86,7 @@ func (b *workbook) takeString(n *xmlscan.Node) bool {
 // A Phonetic is a guide, at [From:To] of a part's XML, to reading the string that starts at Owner.
 type Phonetic struct{ Owner, From, To int }
 
-func (p *Part) noteReadings(text *xmlscan.Node) {
+func (p *Part) notePhonetics(text *xmlscan.Node) {
 	for c := text.First; c != nil; c = c.Next {
 		if c.Is("rPh") {
 			p.Phonetics = append(p.Phonetics, Phonetic{text.Start, c.Start, c.End})
@@ -95,26 +95,22 @@ func (p *Part) noteReadings(text *xmlscan.Node) {
 }
 
 // appendRuns adds the runs of a rich string, and reports whether that is all it holds.
-func (b *workbook) appendRuns(runs []stringRun, n *xmlscan.Node, x stringRun) (_ []stringRun, plain bool) {
+func (b *workbook) appendRuns(runs *[]stringRun, n *xmlscan.Node, ink colour, phonetic bool) (plain bool) {
 	plain = true
 	for c := n.First; c != nil; c = c.Next {
-		ok := true
 		switch {
 		case c.Kind == xmlscan.CharData && n.Is("t"):
-			x.text, x.from, x.to = ooxml.UnescapeString(c.Text), int32(c.Start), int32(c.End)
-			runs = append(runs, x)
-		case c.Is("rPr"):
-			x.ink = cmp.Or(b.colour(c.Child("color")), black)
+			*runs = append(*runs, stringRun{ooxml.UnescapeString(c.Text), int32(c.Start), int32(c.End), ink, phonetic})
 		case c.Is("t"), c.Is("r"), c.Is("rPh"):
-			inner := x
-			inner.phonetic = x.phonetic || c.Is("rPh")
-			runs, ok = b.appendRuns(runs, c, inner)
+			plain = b.appendRuns(runs, c, ink, phonetic || c.Is("rPh")) && plain
+		case c.Is("rPr"):
+			ink = cmp.Or(b.colour(c.Child("color")), black)
+		case c.Is("phoneticPr"), c.Kind == xmlscan.CharData && isBlank(c.Text):
 		default:
-			ok = c.Is("phoneticPr") || c.Kind == xmlscan.CharData && isBlank(c.Text)
+			plain = false
 		}
-		plain = plain && ok
 	}
-	return runs, plain
+	return plain
 }
 
 // addUnusedStrings adds the shared strings that no cell shows. A covered cell
@@ -144,6 +140,14 @@ func (b *workbook) addUnusedStrings() {
 	b.strings, b.runs = nil, nil
 }
 
+// style returns a cell format by its index, or the default one.
+func (b *workbook) style(i int) *cellStyle {
+	if i < 0 || i >= len(b.styles) {
+		return &b.plain
+	}
+	return &b.styles[i]
+}
+
 func (b *workbook) readStyles(root *xmlscan.Node) {
 	for entry := range root.Child("colors", "indexedColors").Elements() {
 		b.indexed = append(b.indexed, parseColour(entry.Attr("rgb")))
@@ -158,11 +162,11 @@ func (b *workbook) readStyles(root *xmlscan.Node) {
 		code := cmp.Or(codes[id], numfmt.Builtin(id))
 		font := at(fonts, number(xf.Attr("fontId")))
 		style := cellStyle{
-			format:  numfmt.Parse(code),
-			general: code == "" || strings.EqualFold(code, "General"),
-			tiny:    font.Child("sz") != nil && decimal(font.Child("sz").Attr("val")) <= smallestLegible,
-			ink:     b.colour(font.Child("color")),
-			fill:    b.fill(at(fills, number(xf.Attr("fillId")))),
+			format:    numfmt.Parse(code),
+			formatted: code != "" && !strings.EqualFold(code, "General"),
+			tiny:      font.Child("sz") != nil && decimal(font.Child("sz").Attr("val")) <= smallestLegible,
+			ink:       b.colour(font.Child("color")),
+			fill:      b.fill(at(fills, number(xf.Attr("fillId")))),
 		}
 		if style.format.IsWhite() {
 			style.ink = white
@@ -195,7 +199,10 @@ func (b *workbook) colour(n *xmlscan.Node) colour {
 		c = parseColour(n.Attr("rgb"))
 	case n.Attr("theme") != "":
 		// The first two pairs are the other way round from their order in the theme.
-		slots := []string{"lt1", "dk1", "lt2", "dk2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hlink", "folHlink"}
+		slots := []string{
+			"lt1", "dk1", "lt2", "dk2",
+			"accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hlink", "folHlink",
+		}
 		c = cmp.Or(b.palette[at(slots, number(n.Attr("theme")))], mixed)
 	case n.Attr("indexed") != "":
 		c = b.indexedColour(number(n.Attr("indexed")))

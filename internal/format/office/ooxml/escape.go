@@ -35,9 +35,12 @@ func leadingEscape(text string) (uint16, bool) {
 
 // EscapeString is the inverse of UnescapeString.
 func EscapeString(text string) string {
+	if !strings.Contains(text, "_x") && !strings.ContainsFunc(text, needsEscape) {
+		return text
+	}
 	var b strings.Builder
 	for i, r := range text {
-		if _, ambiguous := leadingEscape(text[i:]); ambiguous || r < ' ' && r != '\n' && r != '\t' {
+		if _, ambiguous := leadingEscape(text[i:]); ambiguous || needsEscape(r) {
 			fmt.Fprintf(&b, "_x%04X_", r)
 		} else {
 			b.WriteRune(r)
@@ -45,3 +48,5 @@ func EscapeString(text string) string {
 	}
 	return b.String()
 }
+
+func needsEscape(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }

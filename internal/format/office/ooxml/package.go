@@ -62,6 +62,9 @@ func (p *Part) XML() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if content == "" || content[0] == '<' { // no byte order mark, and so nothing to copy
+		return content, nil
+	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), content)
 	return text, err
 }
