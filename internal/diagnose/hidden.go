@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
@@ -12,7 +13,7 @@ import (
 // Hidden is text on one line, Text[Start:End] of its page, that a reader cannot see.
 type Hidden struct {
 	Start, End int
-	Cause      sight.Cause
+	Cause      doc.Hiding
 	Quad       geom.Quad
 	// Telling says that it holds a word or number, not just punctuation, a
 	// placeholder, or the edge of a word that a mark happens to reach.
@@ -30,13 +31,13 @@ func hiddenOn(page *Page) []Hidden {
 		items := page.Items[line.First:line.Last]
 		for first := 0; first < len(items); first++ {
 			cause := page.Cause(items[first].Glyph)
-			if cause == sight.Seen {
+			if cause == doc.Visible {
 				continue
 			}
 			last := first
 			for i := first + 1; i < len(items); i++ {
-				if next := page.Cause(items[i].Glyph); next != sight.Seen && next.Deliberate() == cause.Deliberate() {
-					last, cause = i, max(cause, next)
+				if next := page.Cause(items[i].Glyph); next != doc.Visible && next.Deliberate() == cause.Deliberate() {
+					last, cause = i, sight.Stronger(cause, next)
 				} else if !page.Glyph(items[i]).Space {
 					break
 				}
@@ -48,7 +49,7 @@ func hiddenOn(page *Page) []Hidden {
 	return spans
 }
 
-func hiddenSpan(page *Page, line []layout.Item, first, last int, cause sight.Cause) []Hidden {
+func hiddenSpan(page *Page, line []layout.Item, first, last int, cause doc.Hiding) []Hidden {
 	var spans []Hidden
 	for _, stretch := range page.Stretches(line[first:last]) {
 		start, end := int(stretch.Items[0].Start), int(stretch.Items[0].End)
@@ -61,7 +62,7 @@ func hiddenSpan(page *Page, line []layout.Item, first, last int, cause sight.Cau
 		// Clipping and cropping cut lines short all the time, and producers sign off
 		// in minute type: those count only in the middle of a line.
 		run := &page.Scene.Runs[page.Glyph(stretch.Items[0]).Run]
-		endCounts := cause != sight.Clipped && cause != sight.OffPage && run.Size > 2
+		endCounts := cause != doc.Clipped && cause != doc.OffPage && run.Size > 2
 		before, after := seenBeside(page, line[:first], -1, stretch.Quad), seenBeside(page, line[last:], 1, stretch.Quad)
 		span.InGap = run.Picture == 0 && (before && after || (before || after) && endCounts)
 		if end > start {
@@ -83,7 +84,7 @@ func seenBeside(page *Page, items []layout.Item, direction int, box geom.Quad) b
 			if direction > 0 && page.Scene.Runs[g.Run].Size > 4*box[3].Sub(box[0]).Len() {
 				reach *= 20 // shrunken text leaves its old room empty
 			}
-			return page.Cause(item.Glyph) == sight.Seen && page.Scene.Runs[g.Run].Picture == 0 && page.Scene.Quad(g).Bounds().Grow(reach).Touches(box.Bounds())
+			return page.Cause(item.Glyph) == doc.Visible && page.Scene.Runs[g.Run].Picture == 0 && page.Scene.Quad(g).Bounds().Grow(reach).Touches(box.Bounds())
 		}
 	}
 	return false

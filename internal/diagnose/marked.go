@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
@@ -94,7 +95,7 @@ func (m *marked) findSpans(page *Page, marks []sight.Mark) {
 		for i := run.First; i < run.Last && run.Span > 0; i++ {
 			g := &scene.Glyphs[i]
 			labels[run.Span].add(g)
-			used[run.Span] = used[run.Span] || !g.Space && page.Cause(i) == sight.Seen
+			used[run.Span] = used[run.Span] || !g.Space && page.Cause(i) == doc.Visible
 			blacked[run.Span] = blacked[run.Span] || page.Cause(i).Deliberate() ||
 				slices.ContainsFunc(m.boxes, func(box geom.Rect) bool { return box.Grow(1.5 * run.Size).Contains(g.Origin) })
 		}

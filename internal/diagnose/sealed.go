@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 )
 
 // Licensee is the class of the one free text in Lacuna's own report.
@@ -14,7 +15,7 @@ const Licensee Class = "licensee"
 // they hold nothing else. They are not searched, since their fixed words and
 // random characters are no part of the document.
 type sealing struct {
-	report *audit.Attachment
+	report *pdf.Report
 	line   []byte // of the seal, without its line feed
 }
 
@@ -25,7 +26,7 @@ func (d *Document) sealing(residue [][]byte) (s sealing) {
 			s.line = d.data[seal.Start : seal.End-1]
 		}
 	}
-	if report := audit.FindAttachment(d.PDF); report != nil && (report.LicensedTo == nil || s.line != nil) {
+	if report := pdf.FindReport(d.PDF); report != nil && (report.LicensedTo == nil || s.line != nil) {
 		s.report = report
 	}
 	return s
@@ -40,7 +41,7 @@ func (s sealing) skip(w *walker) {
 
 // isName reports whether c is the report's entry in the list of attachments.
 func (s sealing) isName(c Carrier) bool {
-	return s.report != nil && c.Class == Attachment && c.Key == "Names" && audit.IsAttachmentName(c.Value) &&
+	return s.report != nil && c.Class == Attachment && c.Key == "Names" && pdf.IsReportName(c.Value) &&
 		c.Array.Index(c.Index+1).Identity() == s.report.Spec.Identity()
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
@@ -17,18 +18,18 @@ const (
 		"or run lacuna redact --repair -o OUT FILE; both are in the full edition."
 )
 
-func describeCause(cause sight.Cause) finding.Unseen {
+func describeCause(cause doc.Hiding) finding.Unseen {
 	wording := [...]struct{ class, how string }{
-		sight.LayerOff:   {"hidden-layer", "text is in a layer or annotation that is switched off"},
-		sight.OffPage:    {"off-page", "text lies outside the visible page"},
-		sight.Clipped:    {"clipped", "text is clipped out of view"},
-		sight.Tiny:       {"tiny", "text is too small to notice"},
-		sight.Overlapped: {"overlapped", "words in a picture lie behind other artwork, or under its mask"},
-		sight.Invisible:  {"invisible", "text is transparent or in the colour of the page"},
-		sight.Covered:    {"covered", "text is only painted over, and can be copied out"},
-		sight.OnMark:     {"same-colour", "text is in the colour of the mark behind it, and can be copied out"},
-		sight.Burnt:      {"ocr-layer", "the scan is blacked out, but its searchable text is not"},
-		sight.Marked:     {"unapplied-redaction", "text is marked for redaction, but the redaction was never applied"},
+		doc.SwitchedOff:        {"hidden-layer", "text is in a layer or annotation that is switched off"},
+		doc.OffPage:            {"off-page", "text lies outside the visible page"},
+		doc.Clipped:            {"clipped", "text is clipped out of view"},
+		doc.Tiny:               {"tiny", "text is too small to notice"},
+		doc.Overlapped:         {"overlapped", "words in a picture lie behind other artwork, or under its mask"},
+		doc.Invisible:          {"invisible", "text is transparent or in the colour of the page"},
+		doc.Covered:            {"covered", "text is only painted over, and can be copied out"},
+		doc.SameColour:         {"same-colour", "text is in the colour of the mark behind it, and can be copied out"},
+		doc.OCRLayer:           {"ocr-layer", "the scan is blacked out, but its searchable text is not"},
+		doc.UnappliedRedaction: {"unapplied-redaction", "text is marked for redaction, but the redaction was never applied"},
 	}[cause]
 	return finding.Unseen{Preview: detect.Preview(detect.Hidden, ""), Class: wording.class, How: wording.how, Fix: repairFix}
 }

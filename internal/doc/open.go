@@ -158,7 +158,7 @@ func (n *nest) open(ctx context.Context, e *Embedded, depth int) (*Document, err
 	}
 	// Unknown data may still spell out a value.
 	b := NewBuilder(&Part{Place: WholeFile, Hiding: Markup, Document: d})
-	b.Add(Block{Hiding: Markup}, Labels{}, printable(e.Data))
+	b.Add(Block{Hiding: Markup}, Labels{}, Printable(e.Data))
 	d.Parts = []*Part{b.Part}
 	if e.Fragment {
 		d.Gaps = nil
@@ -166,8 +166,8 @@ func (n *nest) open(ctx context.Context, e *Embedded, depth int) (*Document, err
 	return d, nil
 }
 
-// printable returns the stretches of ASCII in binary data, also where they are stored as UTF-16.
-func printable(data []byte) string {
+// Printable returns the stretches of ASCII in binary data, also where they are stored as UTF-16.
+func Printable(data []byte) string {
 	const shortest = 8 // fewer turn up by chance
 	isBinary := func(r rune) bool { return r < ' ' || r > '~' }
 	var text strings.Builder

@@ -12,10 +12,10 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
@@ -95,7 +95,7 @@ func (d *Drawer) Draw(index int) (*Picture, error) {
 		}
 	}
 	for _, hidden := range facts.Hidden {
-		if hidden.Cause == sight.Marked {
+		if hidden.Cause == doc.UnappliedRedaction {
 			p.hatch(hidden.Quad, overhang)
 		} else {
 			p.level(hidden.Quad)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -167,7 +168,7 @@ func (p *planner) addText(items []layout.Item, reason string) {
 		for _, item := range stretch.Items {
 			run := p.runOf(item.Glyph)
 			stream := &p.Scene.Streams[run.Stream]
-			seen := p.Cause(item.Glyph) == sight.Seen && !p.Glyph(item).Space
+			seen := p.Cause(item.Glyph) == doc.Visible && !p.Glyph(item).Space
 			a.glyphs, a.size = append(a.glyphs, item.Glyph), max(a.size, run.Size)
 			a.boxed = a.boxed || seen && (run.Picture > 0 || !stream.Aside() || !stream.Tile.Repeats)
 			a.pictured = a.pictured || run.Picture > 0 || seen && p.isTranscript(run, stretch.Quad)
@@ -192,7 +193,7 @@ func (p *planner) addText(items []layout.Item, reason string) {
 func (p *planner) addLeaks(leaks []diagnose.Hidden) {
 	for _, leak := range leaks {
 		items := p.Between(leak.Start, leak.End)
-		if leak.Cause != sight.Marked && slices.ContainsFunc(items, func(item layout.Item) bool { return !p.gone[item.Glyph] }) {
+		if leak.Cause != doc.UnappliedRedaction && slices.ContainsFunc(items, func(item layout.Item) bool { return !p.gone[item.Glyph] }) {
 			p.addText(items, audit.Unmarked)
 		}
 	}
@@ -214,7 +215,7 @@ func (p *planner) addLeaks(leaks []diagnose.Hidden) {
 func (p *planner) addTwins() {
 	ofShown, ofHidden := sight.NewTwins(p.Scene), sight.NewTwins(p.Scene)
 	for i, gone := range p.gone {
-		if glyph := int32(i); gone && p.Cause(glyph) == sight.Seen {
+		if glyph := int32(i); gone && p.Cause(glyph) == doc.Visible {
 			ofShown.Add(glyph)
 		} else if gone {
 			ofHidden.Add(glyph)
@@ -222,6 +223,6 @@ func (p *planner) addTwins() {
 	}
 	for i, gone := range p.gone {
 		glyph := int32(i)
-		p.gone[i] = gone || ofShown.Has(glyph) || p.Cause(glyph) != sight.Seen && ofHidden.Has(glyph)
+		p.gone[i] = gone || ofShown.Has(glyph) || p.Cause(glyph) != doc.Visible && ofHidden.Has(glyph)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/rewrite"
 	"github.com/lacuna-mcp/lacuna/internal/license"
@@ -49,7 +50,7 @@ func (r *redaction) embedded(survey *diagnose.Survey, found *targets) []byte {
 // isReported tells whether the file's report is true of it. It was written
 // before the file was checked, and what could not be read may since have gone.
 func (r *redaction) isReported(survey *diagnose.Survey, found *targets) bool {
-	report := audit.FindAttachment(survey.PDF)
+	report := pdf.FindReport(survey.PDF)
 	return report != nil && bytes.Equal(report.Data, r.embedded(survey, found))
 }
 
@@ -71,7 +72,7 @@ func (r *redaction) mayName(name string, survey *diagnose.Survey, found *targets
 
 // detachReport drops the report of an earlier redaction or round, before it can be counted as an attachment.
 func detachReport(doc *cos.Document) {
-	if old := audit.FindAttachment(doc); old != nil {
+	if old := pdf.FindReport(doc); old != nil {
 		doc.Remove(old.Spec)
 		doc.Remove(old.Stream)
 	}
@@ -84,10 +85,10 @@ func attachReport(doc *cos.Document, report []byte) {
 	}
 	trees := doc.Catalog().Key("Names")
 	file := doc.NewStream(cos.Dict{"Type": cos.Name("EmbeddedFile")}, report)
-	spec := doc.Add(cos.Dict{"Type": cos.Name("Filespec"), "F": audit.AttachmentName, "UF": audit.AttachmentName, "EF": cos.Dict{"F": file}})
-	entries := []any{audit.AttachmentName, spec}
+	spec := doc.Add(cos.Dict{"Type": cos.Name("Filespec"), "F": pdf.ReportName, "UF": pdf.ReportName, "EF": cos.Dict{"F": file}})
+	entries := []any{pdf.ReportName, spec}
 	for i, item := range trees.Key("EmbeddedFiles").Key("Names").Items() {
-		if audit.IsAttachmentName(item) { // a repair keeps another file of that name
+		if pdf.IsReportName(item) { // a repair keeps another file of that name
 			item = doc.New(fmt.Sprintf("_%d.%d", spec.Number(), i))
 		}
 		entries = append(entries, item)

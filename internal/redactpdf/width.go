@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
 
 // The width of a gap names the word that was in it, and so do the spaces of a
@@ -185,7 +185,7 @@ func (p *planner) canMove(piece *piece, owners map[int32]*area) bool {
 			continue
 		}
 		stream := &p.Scene.Streams[run.Stream]
-		if run.Picture > 0 || run.Mode >= 3 || run.Font.Vertical || stream.Annotation >= 0 || stream.Aside() || p.Cause(item.Glyph) != sight.Seen ||
+		if run.Picture > 0 || run.Mode >= 3 || run.Font.Vertical || stream.Annotation >= 0 || stream.Aside() || p.Cause(item.Glyph) != doc.Visible ||
 			p.unshiftedCTM(item.Glyph) != p.unshiftedCTM(piece.items[0].Glyph) || run.Along.Unit().Dot(lead.Along.Unit()) < 0.9999 ||
 			p.gone[item.Glyph] && (a == nil || a.size == 0 || a.pictured) {
 			return false

@@ -10,6 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/rewrite"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
@@ -60,7 +61,7 @@ func TestRedactingAgainReplacesReportAndSeal(t *testing.T) {
 func TestARepairKeepsOtherAttachments(t *testing.T) {
 	i := newInstall(t)
 	covered := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f"
-	for _, name := range []string{"a.txt", "notes.txt", audit.AttachmentName} {
+	for _, name := range []string{"a.txt", "notes.txt", pdf.ReportName} {
 		sealed, _ := i.redact(withAttachment(covered, name, "minutes"))
 		if names := i.attachments(sealed); len(names) != 2 || !slices.Contains(names, name) || i.verify(sealed).Verdict != "verified" {
 			t.Errorf("beside %s: %q", name, names)
@@ -93,33 +94,33 @@ func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
 	i := newInstall(t)
 	sealed, _ := i.redact(letter(), "marmalade")
 	signer := seal.NewSigner(t.TempDir())
-	edited := func(edit func(*audit.Attachment)) []byte {
+	edited := func(edit func(*pdf.Report)) []byte {
 		doc, err := cos.OpenBytes(sealed, "")
 		i.must(err)
-		edit(audit.FindAttachment(doc))
+		edit(pdf.FindReport(doc))
 		return rewrite.Bytes(doc)
 	}
-	replacing := func(old, text string) func(*audit.Attachment) {
-		return func(a *audit.Attachment) { a.Stream.SetData(bytes.Replace(a.Data, []byte(old), []byte(text), 1)) }
+	replacing := func(old, text string) func(*pdf.Report) {
+		return func(a *pdf.Report) { a.Stream.SetData(bytes.Replace(a.Data, []byte(old), []byte(text), 1)) }
 	}
-	naming := func(name string) func(*audit.Attachment) {
+	naming := func(name string) func(*pdf.Report) {
 		return replacing(`"standard","licensedTo":null`, `"licensed","licensedTo":"`+name+`"`)
 	}
 	for name, c := range map[string]struct {
-		edit func(*audit.Attachment)
+		edit func(*pdf.Report)
 		want finding.Outcome
 	}{
-		"untouched":         {func(*audit.Attachment) {}, finding.Clean},
+		"untouched":         {func(*pdf.Report) {}, finding.Clean},
 		"a licensee":        {naming("Example Ltd"), finding.Clean},
 		"secret licensee":   {naming(secret), finding.Leak},
 		"repeated key":      {replacing(`"via"`, `"via":"`+secret+`","via"`), finding.Leak},
 		"unknown key":       {replacing(`"via"`, `"note":"some words","via"`), finding.Review},
-		"description":       {func(a *audit.Attachment) { a.Spec.Set("Desc", secret) }, finding.Leak},
-		"file name":         {func(a *audit.Attachment) { a.Spec.Set("UF", secret) }, finding.Leak},
-		"second file":       {func(a *audit.Attachment) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, finding.Leak},
-		"stream dictionary": {func(a *audit.Attachment) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, finding.Leak},
-		"stream type":       {func(a *audit.Attachment) { a.Stream.Set("Type", cos.Name("SomeWords")) }, finding.Review},
-		"after the data": {func(a *audit.Attachment) {
+		"description":       {func(a *pdf.Report) { a.Spec.Set("Desc", secret) }, finding.Leak},
+		"file name":         {func(a *pdf.Report) { a.Spec.Set("UF", secret) }, finding.Leak},
+		"second file":       {func(a *pdf.Report) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, finding.Leak},
+		"stream dictionary": {func(a *pdf.Report) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, finding.Leak},
+		"stream type":       {func(a *pdf.Report) { a.Stream.Set("Type", cos.Name("SomeWords")) }, finding.Review},
+		"after the data": {func(a *pdf.Report) {
 			a.Stream.SetData(append(deflated(a.Data), secret...))
 			a.Stream.Set("Filter", cos.Name("FlateDecode"))
 		}, finding.Review},

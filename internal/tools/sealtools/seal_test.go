@@ -15,6 +15,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
@@ -115,7 +116,7 @@ func TestOtherReadersOpenASealedFile(t *testing.T) {
 	sealed, _ := i.redact(letter(), "marmalade")
 	path := i.save(sealed).PDFPath
 	i.run("qpdf", "--check", path)
-	if report := i.run("qpdf", "--show-attachment="+audit.AttachmentName, path); audit.ParseEmbedded(report) == nil {
+	if report := i.run("qpdf", "--show-attachment="+pdf.ReportName, path); audit.ParseEmbedded(report) == nil {
 		t.Errorf("qpdf finds the report %q", report)
 	}
 	for _, command := range [][]string{{"pdftotext", path, "-"}, {"mutool", "draw", "-q", "-F", "txt", path}} {

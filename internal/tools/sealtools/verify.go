@@ -11,6 +11,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
@@ -95,7 +96,7 @@ func withoutSeal(data []byte, password string) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	}
-	carries := audit.FindAttachment(doc) != nil
+	carries := pdf.FindReport(doc) != nil
 	if carries {
 		result = broken("The file's seal is gone, as it is after another program saves it.")
 	}
@@ -111,7 +112,7 @@ func (r *Result) readReport(data []byte, password string, origin *seal.Origin) {
 		r.Verdict, r.Summary = incomplete, fmt.Sprintf("%s, but its audit report was not read: %v.", unchanged, err)
 		return
 	}
-	report := audit.FindAttachment(doc)
+	report := pdf.FindReport(doc)
 	if r.CarriesAuditReport = new(report != nil); report == nil {
 		r.Verdict, r.Summary = noReport, unchanged+", but it has no audit report that this release can read."
 		return

@@ -30,6 +30,9 @@ type Detail uint8
 const (
 	TextOnly Detail = iota // glyphs, without their Style
 	Graphics               // everything
+	// AsNeeded is Graphics for a page that draws an image, shapes that may be letters, or
+	// text in a pattern. For any other page it is TextOnly, which then misses no word.
+	AsNeeded
 )
 
 // Interpreter runs pages, one at a time, and reuses its memory: a Scene is
@@ -39,6 +42,7 @@ type Interpreter struct {
 	graphics bool
 	scene    Scene
 	budget   int // bytes that this page may still interpret
+	watch    graphicsWatch
 
 	frame
 	gs       state
@@ -87,8 +91,16 @@ func (in *Interpreter) Page(page cos.Page, detail Detail) *Scene {
 	if page.Kind() != cos.KindDict {
 		in.scene.problem("the page is missing from the file")
 	}
-	in.run(Stream{Data: in.contents(page.Key("Contents").List()), Resources: page.Resources, Annotation: -1})
+	stream := Stream{Data: in.contents(page.Key("Contents").List()), Resources: page.Resources, Annotation: -1}
+	problems := slices.Clip(in.scene.Problems)
+	in.run(stream)
 	in.annotate(page)
+	if in.watch.tripped {
+		in.begin(page, Graphics)
+		in.scene.Problems = problems
+		in.run(stream)
+		in.annotate(page)
+	}
 	return &in.scene
 }
 
@@ -105,6 +117,7 @@ func (in *Interpreter) Loose(stream cos.Value, page cos.Page) *Scene {
 func (in *Interpreter) begin(page cos.Page, detail Detail) {
 	in.scene.reset(page)
 	in.graphics, in.budget, in.tiles, in.groups = detail == Graphics, MaxPageBytes, nil, 0
+	in.watch = graphicsWatch{on: detail == AsNeeded}
 	in.frame, in.saved, in.gs = frame{}, in.saved[:0], initialState(geom.Identity())
 }
 

@@ -111,6 +111,7 @@ func (in *Interpreter) runObject(stream Stream) {
 
 func (in *Interpreter) placeImage(image cos.Value) {
 	if !in.graphics {
+		in.needGraphics()
 		return
 	}
 	placed := &Placement{Value: image, Matrix: in.gs.ctm}

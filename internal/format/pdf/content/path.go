@@ -15,7 +15,7 @@ type pathBuilder struct {
 
 func (in *Interpreter) pathOperator(name []byte) bool {
 	if !in.graphics {
-		return false
+		return in.watchPath(name)
 	}
 	switch string(name) {
 	case "m":

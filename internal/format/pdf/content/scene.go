@@ -107,6 +107,9 @@ type Note struct {
 	Comment bool
 }
 
+// InvisibleMode is the text rendering mode that paints nothing, in which OCR programs write.
+const InvisibleMode = 3
+
 // Run is one show operator, or one word read from pixels.
 type Run struct {
 	Source

@@ -77,6 +77,9 @@ func (in *Interpreter) tile(stream cos.Value, cell state, tile Tile) *Tile {
 	in.runObject(Stream{Role: Cell, Object: stream, Tile: &tile})
 	in.gs, tile.Last, tile.Text = outer, int32(len(in.scene.Paints)), len(in.scene.Runs) > runs
 	in.tiles[key] = &tile
+	if tile.Text { // which copy of it is read depends on the clipping path
+		in.needGraphics()
+	}
 	return &tile
 }
 

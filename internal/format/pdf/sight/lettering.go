@@ -23,7 +23,7 @@ func findLettering(scene *content.Scene) *lettering {
 	var chain []outline
 	kinds, intricate := map[int32]bool{}, 0
 	finish := func() {
-		if len(kinds) >= 3 && intricate >= 3 && 2*intricate >= len(chain) {
+		if len(kinds) >= content.LeastLetters && 2*intricate >= len(chain) {
 			found.outlines = append(found.outlines, chain...)
 			for _, o := range chain {
 				found.paints[scene.Paints[o.paint].Source] = true
@@ -45,7 +45,7 @@ func findLettering(scene *content.Scene) *lettering {
 				finish()
 			}
 			chain = append(chain, outline{int32(i), n, bounds})
-			if points := sub.Last - sub.First; points >= 8 && size >= 2 {
+			if points := sub.Last - sub.First; points >= content.LetterPoints && size >= 2 {
 				kinds[points], intricate = true, intricate+1
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 )
@@ -173,7 +174,7 @@ func (j *judge) isPanel(index int32, box geom.Quad, dark bool) bool {
 	for r := range j.scene.Runs {
 		run := &j.scene.Runs[r]
 		for i := run.First; i < run.Last && run.Paints > index && run.Picture == 0 && run.Mode != 3; i++ {
-			if g := &j.scene.Glyphs[i]; !g.Space && j.Cause(i) == Seen && bounds.Contains(g.Origin) {
+			if g := &j.scene.Glyphs[i]; !g.Space && j.Cause(i) == doc.Visible && bounds.Contains(g.Origin) {
 				letters++
 			}
 		}

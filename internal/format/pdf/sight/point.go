@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
@@ -32,12 +33,12 @@ type backdrop struct {
 }
 
 // judgePoint says whether the run's ink makes a difference at one point of the page.
-func (j *judge) judgePoint(run *content.Run, core geom.Quad, at geom.Point, near []int32) Cause {
+func (j *judge) judgePoint(run *content.Run, core geom.Quad, at geom.Point, near []int32) doc.Hiding {
 	if !j.scene.Page.CropBox.Contains(at) {
-		return OffPage
+		return doc.OffPage
 	}
 	if !j.insideClip(run.Style.Clip, at) {
-		return Clipped
+		return doc.Clipped
 	}
 	behind, later := j.behind(run, core, at, near)
 	ink := j.inkOver(run, behind, at)
@@ -59,7 +60,7 @@ func (j *judge) judgePoint(run *content.Run, core geom.Quad, at geom.Point, near
 		behind.writing = behind.writing || coat.varied || j.isLetters(p)
 	}
 	if run.Picture > 0 || !alike(bare, ink) || run.Mode == 7 && j.paintsThroughText(later) {
-		return Seen
+		return doc.Visible
 	}
 	return j.causeOver(run, behind, bare)
 }
@@ -114,75 +115,75 @@ func (j *judge) paintsThroughText(later []int32) bool {
 }
 
 // causeUnder judges a glyph that a later paint hides.
-func (j *judge) causeUnder(run *content.Run, core geom.Quad, p *content.Paint, coat coat) Cause {
+func (j *judge) causeUnder(run *content.Run, core geom.Quad, p *content.Paint, coat coat) doc.Hiding {
 	if run.Picture > 0 {
 		if from := j.scene.Paints[run.Picture-1].Image; from != nil && isDark(coat.colour) && isBlot(j.patch(from, core.Bounds().Intersect(p.Bounds).Quad())) {
-			return Seen // OCR makes letters of a box that is in the picture too
+			return doc.Visible // OCR makes letters of a box that is in the picture too
 		}
 		return j.causeInPicture(run, isDark(coat.colour) && !coat.varied)
 	}
 	if p.Kind != content.Image || !j.isScan(p) {
-		return Covered
+		return doc.Covered
 	}
 	switch { // an OCR layer behind its scan
 	case coat.varied:
-		return Seen
+		return doc.Visible
 	case coat.colour.Luminance() < 0.7:
-		return Burnt
+		return doc.OCRLayer
 	}
-	return Invisible
+	return doc.Invisible
 }
 
 func isBlot(patch raster.Patch) bool { return patch.Solid && isDark(patch.Mean) }
 
 // causeInPicture judges a word in a picture that does not show. Only blotting
 // it out of a scan is a redaction for certain: other pictures overlap by design.
-func (j *judge) causeInPicture(run *content.Run, blotted bool) Cause {
+func (j *judge) causeInPicture(run *content.Run, blotted bool) doc.Hiding {
 	if blotted && j.isScan(&j.scene.Paints[run.Picture-1]) {
-		return Covered
+		return doc.Covered
 	}
-	return Overlapped
+	return doc.Overlapped
 }
 
 // judgeInTile is judgePoint for text in a pattern or a soft mask.
-func (j *judge) judgeInTile(run *content.Run, core geom.Quad, at geom.Point, near []int32) Cause {
+func (j *judge) judgeInTile(run *content.Run, core geom.Quad, at geom.Point, near []int32) doc.Hiding {
 	tile := j.scene.Streams[run.Stream].Tile
 	blackOnBlack := tile.Luminosity && tile.First == tile.Last && alike(black, run.Style.Fill.Colour)
 	if !tile.Used || blackOnBlack {
-		return Invisible
+		return doc.Invisible
 	}
 	for _, i := range near {
 		p := &j.scene.Paints[i]
 		if !tile.Repeats && i >= run.Paints && p.Style.Mask != tile && p.Ink().Tile != tile && j.coatAt(p, core, at).hides() {
-			return Covered
+			return doc.Covered
 		}
 	}
-	return Seen
+	return doc.Visible
 }
 
 // causeOver judges a glyph that nothing hides but that leaves no trace.
-func (j *judge) causeOver(run *content.Run, behind backdrop, bare colour.RGB) Cause {
+func (j *judge) causeOver(run *content.Run, behind backdrop, bare colour.RGB) doc.Hiding {
 	inked := false
 	for _, ink := range run.Inks() {
 		inked = inked || ink.Alpha > 0 && !ink.None
 	}
 	switch top := behind.top; {
 	case behind.writing:
-		return Seen
+		return doc.Visible
 	case isDark(bare) && !isDark(behind.colour):
-		return Covered // by several translucent coats
+		return doc.Covered // by several translucent coats
 	case top == nil || bare.Luminance() > 0.85 && bare.Distance(white) < 0.2:
-		return Invisible
+		return doc.Invisible
 	case top.Kind == content.Image && !inked:
 		if bare.Luminance() < 0.7 && !behind.varied {
-			return Burnt
+			return doc.OCRLayer
 		}
 	case j.isScan(top) || top.Bounds.Area() < j.scene.Page.CropBox.Area()/2:
 		if inked || isDark(bare) {
-			return OnMark
+			return doc.SameColour
 		}
 	}
-	return Invisible
+	return doc.Invisible
 }
 
 // isScan reports whether a paint is a picture of the page, or a band of one.

@@ -7,36 +7,30 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 )
 
-// Cause says why a glyph is hidden.
-type Cause uint8
+// precedence lists the ways in which a glyph can be hidden. Where several apply, the later one is reported.
+var precedence = [...]doc.Hiding{
+	doc.SwitchedOff, doc.OffPage, doc.Clipped, doc.Tiny, doc.Overlapped, doc.Invisible,
+	doc.Covered, doc.SameColour, doc.OCRLayer, doc.UnappliedRedaction,
+}
 
-// The causes. Those from Covered on show that somebody meant to hide the text.
-const (
-	Seen       Cause = iota
-	LayerOff         // in a layer or annotation that is switched off
-	OffPage          // outside the crop box
-	Clipped          // outside the clipping path
-	Tiny             // too small to notice
-	Overlapped       // in a picture, behind other artwork or under its mask
-	Invisible        // painted with nothing, or in the colour of the paper
-	Covered          // under later paint
-	OnMark           // in the colour of the mark behind it
-	Burnt            // an OCR layer over a solid patch in its scan
-	Marked           // under a Redact annotation that was never applied
-)
-
-// Deliberate reports whether the cause is itself an attempt at redaction.
-func (c Cause) Deliberate() bool { return c >= Covered }
+// Stronger returns the one of two causes that is reported for text to which both apply.
+func Stronger(a, b doc.Hiding) doc.Hiding {
+	if slices.Index(precedence[:], b) > slices.Index(precedence[:], a) {
+		return b
+	}
+	return a
+}
 
 // View is how a page looks.
 type View struct {
 	// Causes has an entry for each of the scene's glyphs, or is nil if all are seen.
-	Causes []Cause
+	Causes []doc.Hiding
 	// Marks are the dark, solid boxes that redactions leave.
 	Marks []Mark
 	// Covers are the places where a mark hides part of a picture.
@@ -45,10 +39,10 @@ type View struct {
 	Problems []string
 }
 
-// Cause returns why a glyph is hidden, or Seen.
-func (v *View) Cause(glyph int32) Cause {
+// Cause returns why a glyph is hidden, or doc.Visible.
+func (v *View) Cause(glyph int32) doc.Hiding {
 	if v.Causes == nil {
-		return Seen
+		return doc.Visible
 	}
 	return v.Causes[glyph]
 }
@@ -80,9 +74,9 @@ func Judge(page *layout.Page, pictures *Pictures) *View {
 	return &j.View
 }
 
-func (j *judge) hide(glyph int32, cause Cause) {
-	if j.Causes == nil && cause != Seen {
-		j.Causes = make([]Cause, len(j.scene.Glyphs))
+func (j *judge) hide(glyph int32, cause doc.Hiding) {
+	if j.Causes == nil && cause != doc.Visible {
+		j.Causes = make([]doc.Hiding, len(j.scene.Glyphs))
 	}
 	if j.Causes != nil {
 		j.Causes[glyph] = cause
@@ -173,10 +167,10 @@ func (j *judge) judgeWord(items []layout.Item) {
 // rule through it hides only its share. It is hidden if two thirds of them are.
 const samples, samplesToShow = 12, 5
 
-func (j *judge) judgeGlyph(g *content.Glyph, near []int32) Cause {
+func (j *judge) judgeGlyph(g *content.Glyph, near []int32) doc.Hiding {
 	run := &j.scene.Runs[g.Run]
 	if g.Space || g.Text == content.FullBlock {
-		return Seen
+		return doc.Visible
 	}
 	core, judgePoint := j.scene.Core(g), j.judgePoint
 	if run.Masked {
@@ -184,22 +178,24 @@ func (j *judge) judgeGlyph(g *content.Glyph, near []int32) Cause {
 	} else if j.scene.Streams[run.Stream].Aside() && run.Picture == 0 {
 		judgePoint = j.judgeInTile
 	}
-	var votes [Marked + 1]int
-	for i := 0; i < samples && votes[Seen] < samplesToShow; i++ {
+	var votes [doc.Hidings]uint8
+	for i := 0; i < samples && votes[doc.Visible] < samplesToShow; i++ {
 		at := core.At((float64(i*5%samples)+0.5)/samples, (float64(i)+0.5)/samples)
 		votes[judgePoint(run, core, at, near)]++
 	}
-	cause := Seen
-	for c := LayerOff; c <= Marked && votes[Seen] < samplesToShow; c++ {
-		if cause == Seen || votes[c] >= votes[cause] {
-			cause = c
+	cause := doc.Visible
+	if votes[doc.Visible] < samplesToShow {
+		for _, c := range precedence {
+			if cause == doc.Visible || votes[c] >= votes[cause] {
+				cause = c
+			}
 		}
 	}
 	switch {
 	case run.Style.Off:
-		return LayerOff
+		return doc.SwitchedOff
 	case !cause.Deliberate() && j.isTiny(run):
-		return Tiny
+		return doc.Tiny
 	}
 	return cause
 }
@@ -212,7 +208,7 @@ func (j *judge) applyRedactAnnotations() {
 		for _, quad := range a.Quads {
 			for _, glyph := range j.scene.GlyphsIn(quad) {
 				if !j.scene.Glyphs[glyph].Space {
-					j.hide(glyph, Marked)
+					j.hide(glyph, doc.UnappliedRedaction)
 				}
 			}
 		}
@@ -227,14 +223,14 @@ func (j *judge) findSlipSheet() {
 	for i, cause := range j.Causes {
 		g := &j.scene.Glyphs[i]
 		run := &j.scene.Runs[g.Run]
-		if cause == Seen && !g.Space && run.Picture == 0 {
+		if cause == doc.Visible && !g.Space && run.Picture == 0 {
 			seen++
-		} else if cause == Invisible && isDarkText(run) && j.isUnderPicture(run, g) {
+		} else if cause == doc.Invisible && isDarkText(run) && j.isUnderPicture(run, g) {
 			blanked = append(blanked, i)
 		}
 	}
 	for i := 0; i < len(blanked) && len(blanked) > seen; i++ {
-		j.Causes[blanked[i]] = Covered
+		j.Causes[blanked[i]] = doc.Covered
 	}
 }
 
@@ -252,14 +248,14 @@ func isDarkText(run *content.Run) bool {
 // blameCovers counts as covered the words in a picture that lie under what Covers calls a mark.
 func (j *judge) blameCovers() {
 	for i, cause := range j.Causes {
-		if cause != Overlapped {
+		if cause != doc.Overlapped {
 			continue
 		}
 		g := &j.scene.Glyphs[i]
 		if slices.ContainsFunc(j.Covers, func(c Cover) bool { return c.Quad.Contains(j.scene.Core(g).At(0.5, 0.5)) }) {
-			j.Causes[i] = Covered
+			j.Causes[i] = doc.Covered
 		} else if j.scene.Paints[j.scene.Runs[g.Run].Picture-1].Kind != content.Image {
-			j.Causes[i] = Seen // layers of artwork lie over each other all the time
+			j.Causes[i] = doc.Visible // layers of artwork lie over each other all the time
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 )
@@ -17,20 +18,20 @@ func (j *judge) forgiveTwins() {
 	}
 	seen := NewTwins(j.scene)
 	for i, cause := range j.Causes {
-		if cause == Seen {
+		if cause == doc.Visible {
 			seen.Add(int32(i))
 		}
 	}
 	isLost := func(item layout.Item) bool {
 		cause := j.Causes[item.Glyph]
-		return cause == Marked || cause != Seen && !seen.Has(item.Glyph)
+		return cause == doc.UnappliedRedaction || cause != doc.Visible && !seen.Has(item.Glyph)
 	}
 	for word := range j.words() {
 		if slices.ContainsFunc(word, isLost) {
 			continue
 		}
 		for _, item := range word {
-			j.Causes[item.Glyph] = Seen
+			j.Causes[item.Glyph] = doc.Visible
 		}
 	}
 }

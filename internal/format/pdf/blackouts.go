@@ -1,0 +1,187 @@
+package pdf
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+)
+
+// maxMarks bounds the marks considered on a page. Beyond it they are a bar code or a chart.
+const maxMarks = 1000
+
+// blackouts is what on a page has been blacked out. What stands for such a thing
+// elsewhere, such as a field's value or a tag's text, can give the redaction away.
+type blackouts struct {
+	boxes       []geom.Rect
+	mcids       map[int]bool // marked-content identifiers
+	annotations []cos.Value
+	actualTexts []string
+}
+
+func blackoutsOn(page *Page) blackouts {
+	var b blackouts
+	marks := page.Marks[:min(len(page.Marks), maxMarks)]
+	for _, mark := range marks {
+		b.boxes = append(b.boxes, mark.Bounds)
+	}
+	isAppearance := func(s content.Stream) bool { return s.Annotation >= 0 }
+	if len(page.Scene.Spans) > 1 || slices.ContainsFunc(page.Scene.Streams, isAppearance) {
+		b.findAnnotations(page, marks)
+		b.findMarkedContent(page, marks)
+	}
+	return b
+}
+
+// shownText is the start of what an annotation or a span of marked content shows.
+type shownText []byte
+
+func (t *shownText) add(g *content.Glyph) {
+	const longestMask = 64
+	if len(*t) < longestMask {
+		*t = append(*t, g.Text...)
+	}
+}
+
+// isMask reports whether the text is what people type in place of a value.
+func (t shownText) isMask() bool {
+	const shortestMask = 3
+	text := strings.TrimSpace(string(t))
+	if utf8.RuneCountInString(text) < shortestMask {
+		return false
+	}
+	isBlobs := strings.Trim(text, "*•●■█-") == "" && strings.Trim(text, "-") != ""
+	return isBlobs || doc.OnlyPlaceholders(text)
+}
+
+func (b *blackouts) findAnnotations(page *Page, marks []sight.Mark) {
+	scene := page.Scene
+	covered, shown := make([]bool, len(scene.Annotations)), make([]shownText, len(scene.Annotations))
+	for r := range scene.Runs {
+		run := &scene.Runs[r]
+		a := scene.Streams[run.Stream].Annotation
+		for i := run.First; i < run.Last && a >= 0; i++ {
+			covered[a] = covered[a] || page.Cause(i).Deliberate()
+			shown[a].add(&scene.Glyphs[i])
+		}
+	}
+	for i, a := range scene.Annotations {
+		rect := a.Key("Rect").Rect()
+		blacksOut := func(mark sight.Mark) bool {
+			if mark.Annotation == i {
+				return a.Subtype == "Widget"
+			}
+			return mark.Bounds.Intersect(rect).Area() > rect.Area()/2
+		}
+		isMasked := showsTypedText(a) && (shown[i].isMask() || slices.ContainsFunc(marks, blacksOut))
+		if covered[i] || isMasked {
+			b.annotations = append(b.annotations, a.Value)
+		}
+	}
+}
+
+func (b *blackouts) findMarkedContent(page *Page, marks []sight.Mark) {
+	scene := page.Scene
+	type state struct {
+		blacked, drawsSomething bool
+		shown                   shownText
+	}
+	spans := make([]state, len(scene.Spans))
+	for _, mark := range marks {
+		spans[mark.Span].blacked = true
+	}
+	for i := range scene.Paints {
+		spans[scene.Paints[i].Span].drawsSomething = true
+	}
+	for r := range scene.Runs {
+		run := &scene.Runs[r]
+		s := &spans[run.Span]
+		for i := run.First; i < run.Last && run.Span > 0; i++ {
+			g, cause := &scene.Glyphs[i], page.Cause(i)
+			isBeside := func(box geom.Rect) bool { return box.Grow(neighbourEms * run.Size).Contains(g.Origin) }
+			s.shown.add(g)
+			s.drawsSomething = s.drawsSomething || (!g.Space && cause == doc.Visible)
+			s.blacked = s.blacked || cause.Deliberate() || slices.ContainsFunc(b.boxes, isBeside)
+		}
+	}
+	for i, span := range slices.Backward(scene.Spans) { // inner spans come after the outer
+		s, parent := &spans[i], &spans[span.Parent]
+		emptied := !s.drawsSomething && len(marks) > 0
+		s.blacked = s.blacked || emptied || s.shown.isMask()
+		parent.drawsSomething = parent.drawsSomething || s.drawsSomething
+		if !s.blacked {
+			continue
+		}
+		parent.blacked = true
+		if b.mcids == nil {
+			b.mcids = map[int]bool{}
+		}
+		b.mcids[span.MCID] = true
+		if span.ActualText != "" {
+			b.actualTexts = append(b.actualTexts, span.ActualText)
+		}
+	}
+}
+
+// addFields adds annotations to a set, with the fields that they belong to.
+func addFields(set map[cos.Identity]bool, annotations []cos.Value) {
+	for _, field := range annotations {
+		for depth := 0; depth < cos.MaxDepth && !field.IsNull(); depth++ {
+			set[field.Identity()] = true
+			field = field.Key("Parent")
+		}
+	}
+}
+
+// AnyTaggedContent reports whether test holds for any marked content under a structure element.
+func AnyTaggedContent(element cos.Value, test func(page cos.Value, mcid int) bool) bool {
+	nodesLeft := 10_000 // the tree may loop
+	var walk func(node, page cos.Value) bool
+	walk = func(node, page cos.Value) bool {
+		nodesLeft--
+		if nodesLeft < 0 {
+			return false
+		}
+		if node.Has("Pg") {
+			page = node.Key("Pg")
+		}
+		if node.IsNumber() {
+			return test(page, node.Int())
+		}
+		kids := append(node.Key("K").List(), node.Key("MCID").List()...)
+		return slices.ContainsFunc(kids, func(kid cos.Value) bool { return walk(kid, page) })
+	}
+	return walk(element, cos.Value{})
+}
+
+// isStale reports whether a page's thumbnail lacks one of its marks, and so shows what is under it.
+func (f *File) isStale(thumbnail cos.Value, page int) (bool, error) {
+	// A mark blurs into its surroundings in a thumbnail, but stays darker than this.
+	const lightest = 0.65
+	boxes, crop := f.facts[page].blackouts.boxes, f.Pages[page].CropBox
+	if len(boxes) == 0 {
+		return false, nil
+	}
+	image, err := f.Pictures.Image(thumbnail)
+	if err != nil {
+		return false, err
+	}
+	// Producers disagree on whether a thumbnail is turned as its page is.
+	upright, _ := geom.Matrix{crop.Width(), 0, 0, crop.Height(), crop.X0, crop.Y0}.Invert()
+	turned := upright
+	for range f.Pages[page].Rotate / 90 {
+		turned = turned.Then(geom.Matrix{0, -1, 1, 0, 0, 1})
+	}
+	lacks := func(box geom.Rect, toImage geom.Matrix) bool {
+		area := box.Quad().Transform(toImage)
+		size := area.Bounds()
+		fillsPixel := size.Width()*float64(image.Width) >= 1 && size.Height()*float64(image.Height) >= 1
+		return fillsPixel && image.Patch(area).Mean.Luminance() > lightest
+	}
+	return slices.ContainsFunc(boxes, func(box geom.Rect) bool { return lacks(box, upright) && lacks(box, turned) }), nil
+}

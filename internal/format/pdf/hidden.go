@@ -1,0 +1,112 @@
+package pdf
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+)
+
+// What it takes for hidden text to stand in a gap of a visible line.
+const (
+	// neighbourEms is the farthest that the next visible glyph can be: a wide word space, but no column gap.
+	neighbourEms = 1.5
+	// Text that is shrunkenBy times smaller than its neighbour has left its old room
+	// empty, so the word after it may be as far as shrunkenEms.
+	shrunkenBy, shrunkenEms = 4, 30
+	// smallPrint is the type size, in points, up to which producers sign their files at the end of a line.
+	smallPrint = 2
+)
+
+// hiddenOn lists the covered pictures of a page, and then its hidden text.
+func hiddenOn(page *Page) []doc.HiddenSpan {
+	var covers []doc.HiddenSpan
+	for _, cover := range page.Covers {
+		hiding := doc.CoveredPicture
+		if cover.Outlines {
+			hiding = doc.CoveredOutlines
+		}
+		covers = append(covers, doc.HiddenSpan{Hiding: hiding, Area: &cover.Quad})
+	}
+	return append(covers, hiddenText(page)...)
+}
+
+func hiddenText(page *Page) []doc.HiddenSpan {
+	if page.Causes == nil {
+		return nil
+	}
+	var spans []doc.HiddenSpan
+	for _, line := range page.Lines {
+		items := page.Items[line.First:line.Last]
+		for first := 0; first < len(items); first++ {
+			cause := page.Cause(items[first].Glyph)
+			if cause == doc.Visible {
+				continue
+			}
+			last := first
+			for i := first + 1; i < len(items); i++ {
+				next := page.Cause(items[i].Glyph)
+				if next != doc.Visible && next.Deliberate() == cause.Deliberate() {
+					last, cause = i, sight.Stronger(cause, next)
+				} else if !page.Glyph(items[i]).Space {
+					break
+				}
+			}
+			spans = appendHidden(spans, page, items, first, last+1, cause)
+			first = last
+		}
+	}
+	// Glyphs that overprint each other share their text, so their spans can overlap.
+	bounds := func(h doc.HiddenSpan) (int, int) { return int(h.Start), int(h.End) }
+	return span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
+		into.End, into.Hiding, into.InGap = int32(end), sight.Stronger(into.Hiding, next.Hiding), into.InGap || next.InGap
+	})
+}
+
+// appendHidden adds a span for each stretch of line[first:last] between wide gaps.
+func appendHidden(spans []doc.HiddenSpan, page *Page, line []layout.Item, first, last int, cause doc.Hiding) []doc.HiddenSpan {
+	for _, stretch := range page.Stretches(line[first:last]) {
+		lead, quad := stretch.Items[0], stretch.Quad
+		hidden := doc.HiddenSpan{Span: doc.Span{Start: lead.Start, End: lead.End}, Hiding: cause, Area: &quad}
+		for _, item := range stretch.Items {
+			if !page.Glyph(item).Space {
+				hidden.End = item.End
+			}
+		}
+		// Clipping and cropping cut lines short all the time, so like small print they count only in mid-line.
+		run := &page.Scene.Runs[page.Glyph(lead).Run]
+		countsAtEnd := cause != doc.Clipped && cause != doc.OffPage && run.Size > smallPrint
+		before := hasVisibleNeighbour(page, slices.Backward(line[:first]), quad, false)
+		after := hasVisibleNeighbour(page, slices.All(line[last:]), quad, true)
+		inLine := before && after
+		if countsAtEnd {
+			inLine = before || after
+		}
+		hidden.InGap = inLine && run.Picture == 0
+		if hidden.End > hidden.Start {
+			spans = append(spans, hidden)
+		}
+	}
+	return spans
+}
+
+// hasVisibleNeighbour reports whether the first glyph among items is real, visible text close to a box.
+func hasVisibleNeighbour(page *Page, items iter.Seq2[int, layout.Item], box geom.Quad, follows bool) bool {
+	for _, item := range items {
+		g := page.Glyph(item)
+		if g.Space {
+			continue
+		}
+		run, ems := &page.Scene.Runs[g.Run], neighbourEms
+		if follows && run.Size > shrunkenBy*box[3].Sub(box[0]).Len() {
+			ems = shrunkenEms
+		}
+		isNear := page.Scene.Quad(g).Bounds().Grow(ems * run.Size).Touches(box.Bounds())
+		return isNear && page.Cause(item.Glyph) == doc.Visible && run.Picture == 0
+	}
+	return false
+}

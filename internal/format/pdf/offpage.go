@@ -1,0 +1,226 @@
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+)
+
+// An Item is an entry that has been read. It is also the Native of an embedded file.
+type Item struct {
+	Entry
+	// Glyphs are those that it would draw, if it is a content stream or a lost page.
+	Glyphs content.Usage
+
+	listed bool // in File.Items
+}
+
+// A block is what is to be written to a part.
+type block struct {
+	text, label string
+	hiding      doc.Hiding
+	traits      doc.Traits
+	invisible   []doc.HiddenSpan // within text
+}
+
+// offPageReader adds to a document all that its file holds besides what the pages draw.
+type offPageReader struct {
+	*File
+	ctx         context.Context
+	document    *doc.Document
+	interpreter *content.Interpreter
+	layout      layout.Builder
+
+	drawn       map[cos.Identity]bool
+	pageOf      map[int]int           // from a content stream's object number to its page's
+	pageIndexes map[int]int           // by object number
+	blackedOut  map[cos.Identity]bool // annotations and fields
+	viewerDrawn map[cos.Identity]bool // likewise
+	vocabulary  map[string]bool       // the pages' words, once they are needed
+
+	parts       map[place]partBuilder
+	gaps        map[doc.Gap]bool
+	current     map[string]bool // the texts that are not left over, if the file has revisions
+	attachments int
+}
+
+// partBuilder builds one of the parts after the pages. Index counts from the first of those.
+type partBuilder struct {
+	*doc.Builder
+	index int
+}
+
+func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Document) error {
+	f.revisions = found.revisions
+	r := newOffPageReader(ctx, f, found, d)
+	items := make([]Item, len(found.entries))
+	for i, entry := range found.entries {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		items[i].Entry = entry
+		r.read(&items[i])
+	}
+	r.readPageNotes()
+	r.readStrayLines(found.strayLines)
+	r.addText(looseItem(doc.Licensee, noPage), found.licensee)
+	if len(f.PDF.Damaged) > 0 {
+		r.addGap(looseItem(doc.Markup, noPage), "some objects are damaged or nested too deeply to read")
+	}
+	return ctx.Err()
+}
+
+// looseItem returns an item for text that is no object.
+func looseItem(class doc.Hiding, page int) *Item {
+	return &Item{Entry: Entry{Class: class, Page: page}}
+}
+
+func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Document) *offPageReader {
+	r := &offPageReader{
+		File: f, ctx: ctx, document: d, interpreter: content.NewInterpreter(f.library),
+		drawn: found.glyphParts, pageOf: map[int]int{}, pageIndexes: map[int]int{},
+		blackedOut: map[cos.Identity]bool{}, viewerDrawn: map[cos.Identity]bool{},
+		parts: map[place]partBuilder{}, gaps: map[doc.Gap]bool{}, current: map[string]bool{},
+	}
+	for i, page := range f.Pages {
+		facts := &f.facts[i]
+		r.pageIndexes[page.Number()] = i
+		r.noteContents(page.Value)
+		for _, number := range facts.drawn {
+			r.drawn[f.PDF.Object(number).Identity()] = true
+		}
+		addFields(r.blackedOut, facts.blackouts.annotations)
+		addFields(r.viewerDrawn, facts.viewerDrawn)
+	}
+	for i := range found.entries {
+		if e := &found.entries[i]; e.isLostPage() { // its content is read with it
+			r.noteContents(e.Value)
+		}
+	}
+	return r
+}
+
+func (e *Entry) isLostPage() bool { return e.Value.Kind() == cos.KindDict && !e.IsKey }
+
+func (r *offPageReader) noteContents(page cos.Value) {
+	for _, stream := range page.Key("Contents").List() {
+		r.drawn[stream.Identity()], r.pageOf[stream.Number()] = true, page.Number()
+	}
+}
+
+func (r *offPageReader) read(item *Item) {
+	switch {
+	case item.isLostPage():
+		r.readUndrawnScene(item, r.interpreter.Page(cos.PageOf(item.Value), content.Graphics), true)
+	case item.Value.Kind() == cos.KindStream && !item.IsKey:
+		r.readStream(item)
+	default:
+		r.readString(item)
+		return
+	}
+	doc.Progress(r.ctx, len(r.Pages), len(r.Pages))
+}
+
+// readPageNotes adds the text that is in the content of pages, but is not drawn.
+func (r *offPageReader) readPageNotes() {
+	for page := range r.facts {
+		facts := &r.facts[page]
+		for _, text := range facts.blackouts.actualTexts {
+			r.add(looseItem(doc.PageData, page), block{text: text, hiding: doc.PageData, traits: doc.StandIn})
+		}
+		slices.Sort(facts.notes)
+		for _, text := range slices.Compact(facts.notes) {
+			r.addText(looseItem(doc.PageData, page), text)
+		}
+		facts.notes = nil
+	}
+}
+
+func (r *offPageReader) readStrayLines(lines [][]byte) {
+	var text []byte
+	for _, line := range lines {
+		if !bytes.HasPrefix(line, []byte(header)) && !bytes.HasPrefix(line, []byte("%%EOF")) {
+			text = append(append(text, line...), '\n')
+		}
+	}
+	r.addText(looseItem(doc.StrayBytes, noPage), strings.ToValidUTF8(string(text), " "))
+}
+
+// list makes an item known to the editor.
+func (r *offPageReader) list(item *Item) {
+	if !item.listed {
+		item.listed = true
+		r.Items = append(r.Items, item)
+	}
+}
+
+// hiding returns how an item's text is hidden, unless the text itself says otherwise.
+// An annotation holds much besides the words of its comment, and that is only markup.
+func (item *Item) hiding() doc.Hiding {
+	isComment := item.Key == "Contents" || item.Key == "RC" || item.Value.Has("BBox") || isImage(item.Value)
+	if item.Class == doc.Comment && !isComment {
+		return doc.Markup
+	}
+	return item.Class
+}
+
+// addText adds a block with nothing special about it, if there is any text.
+func (r *offPageReader) addText(item *Item, text string) {
+	if text != "" {
+		r.add(item, block{text: text, hiding: item.hiding()})
+	}
+}
+
+// add writes a block to the part for its item's place.
+func (r *offPageReader) add(item *Item, b block) {
+	r.list(item)
+	// A save that changed something else in an object leaves a copy of its strings behind.
+	if item.IsLeftOver() && r.current[b.text] {
+		return
+	}
+	if !item.IsLeftOver() && r.revisions > 0 {
+		r.current[b.text] = true
+	}
+	part := r.partFor(item.place())
+	part.Begin(doc.Block{Hiding: b.hiding, Traits: b.traits}, doc.Labels{Heading: b.label})
+	start := part.Offset()
+	part.Write(b.text)
+	for _, hidden := range b.invisible {
+		part.Hide(start+hidden.Start, start+hidden.End, doc.Invisible)
+	}
+	part.End()
+	r.sources[part.index] = append(r.sources[part.index], item)
+}
+
+func (r *offPageReader) partFor(at place) partBuilder {
+	part, known := r.parts[at]
+	if !known {
+		part = partBuilder{doc.NewBuilder(&doc.Part{Place: at.String(), Hiding: at.class}), len(r.sources)}
+		r.parts[at] = part
+		r.sources = append(r.sources, nil)
+		r.document.Parts = append(r.document.Parts, part.Part)
+	}
+	return part
+}
+
+func (r *offPageReader) addGap(item *Item, reason string) {
+	r.list(item)
+	gap := doc.Gap{Source: item.place().String(), Reason: reason}
+	if !r.gaps[gap] {
+		r.gaps[gap] = true
+		r.document.Gaps = append(r.document.Gaps, gap)
+	}
+}
+
+// addError adds a gap if err is not nil.
+func (r *offPageReader) addError(item *Item, err error) {
+	if err != nil {
+		r.addGap(item, err.Error())
+	}
+}

@@ -1,0 +1,120 @@
+package pdf
+
+import (
+	"encoding/hex"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/markup"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+)
+
+// Text returns what a string, name, key or text stream says. Links and file names are percent-decoded.
+func (e *Entry) Text() string {
+	var raw []byte
+	switch {
+	case e.IsKey:
+		raw = []byte(e.Key)
+	case e.Value.Kind() == cos.KindName:
+		raw = []byte(e.Value.Name())
+	case e.Value.Kind() == cos.KindStream:
+		raw, _ = e.Value.Data() // readStream reports any damage
+	default:
+		raw = e.Value.Bytes()
+	}
+	if e.Key == "URI" || e.Key == "F" || e.Key == "UF" {
+		raw = percentDecoded(raw)
+	}
+	return decodeText(raw)
+}
+
+// decodeText allows for the names, links and careless strings that are UTF-8 without saying so.
+func decodeText(raw []byte) string {
+	if utf8.Valid(raw) {
+		return string(raw)
+	}
+	return cos.DecodeText(raw)
+}
+
+// percentDecoded leaves a stray percent sign as it is, as browsers do; net/url gives up.
+func percentDecoded(raw []byte) []byte {
+	out := make([]byte, 0, len(raw))
+	for i := 0; i < len(raw); i++ {
+		if raw[i] == '%' && i+2 < len(raw) {
+			if decoded, err := hex.AppendDecode(out, raw[i+1:i+3]); err == nil {
+				out, i = decoded, i+2
+				continue
+			}
+		}
+		out = append(out, raw[i])
+	}
+	return out
+}
+
+func (r *offPageReader) readString(item *Item) {
+	b := block{text: item.Text(), hiding: item.hiding()}
+	if item.IsRichText() {
+		b.text = withoutTags(b.text)
+	}
+	if b.text == "" {
+		return
+	}
+	if item.isFieldValue() {
+		b.label = item.Dict.Inherited("T").Text()
+	} else if item.Class == doc.Property && !item.IsKey {
+		b.label = item.Key
+	}
+	if r.standsForBlackout(item) {
+		b.traits |= doc.StandIn
+	}
+	isShownValue := item.Key == "V" && item.Value.Kind() == cos.KindString
+	wasShown := isShownValue || item.Key == "Contents" || item.Key == "ActualText"
+	if item.Class == doc.PriorRevision && wasShown {
+		b.traits |= doc.WasOnPage
+	}
+	switch {
+	case b.traits&doc.StandIn == 0 && r.viewersShow(item):
+		b.hiding = doc.Visible
+	case isMailLink(b.text):
+		b.hiding = doc.MailLink
+	case item.isAuthorship():
+		b.hiding = doc.Author
+	}
+	r.add(item, b)
+}
+
+func withoutTags(richText string) string {
+	var lines []string
+	for _, field := range markup.Fields(richText) {
+		lines = append(lines, field.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func isMailLink(text string) bool {
+	const scheme = "mailto:"
+	return len(text) > len(scheme) && strings.EqualFold(text[:len(scheme)], scheme)
+}
+
+// viewersShow reports whether viewers set a string in type themselves, though no stream draws it.
+func (r *offPageReader) viewersShow(item *Item) bool {
+	isCurrent := item.Key == "V" || item.Key == "Contents"
+	return isCurrent && item.isTypedText() && r.viewerDrawn[item.Dict.Identity()]
+}
+
+// standsForBlackout reports whether a string is the value of a blacked-out field or text
+// box, or the ActualText of a tag with blacked-out content. Such a tag is moved to that page.
+func (r *offPageReader) standsForBlackout(item *Item) bool {
+	if item.Key != "ActualText" || item.IsLeftOver() {
+		return item.isTypedText() && r.blackedOut[item.Dict.Identity()]
+	}
+	return AnyTaggedContent(item.Dict, func(page cos.Value, mcid int) bool {
+		index, known := r.pageIndexes[page.Number()]
+		if !known || !r.facts[index].blackouts.mcids[mcid] {
+			return false
+		}
+		item.Page = index
+		return true
+	})
+}

@@ -1,0 +1,138 @@
+package pdf
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+)
+
+// isGlyphProcedure reports whether data begins as a Type 3 glyph must: with a few numbers and d0 or d1.
+func isGlyphProcedure(data []byte) bool {
+	const reach = 80
+	head := data[:min(len(data), reach)]
+	return bytes.Contains(head, []byte(" d0")) || bytes.Contains(head, []byte(" d1"))
+}
+
+func showsText(data []byte) bool {
+	contains := func(operator string) bool { return bytes.Contains(data, []byte(operator)) }
+	return contains("Tj") || contains("TJ") || contains("Tf")
+}
+
+// looksLikeContent reports whether data begins like a content stream, in which
+// nine bare words in ten are operators of up to three letters.
+func looksLikeContent(data []byte) bool {
+	const sample, longestOperator = 2048, 3
+	lexer := cos.Lexer{Data: data[:min(len(data), sample)]}
+	operators, others := 0, 0
+	for t := lexer.Next(); t.Kind != cos.TokenEOF && string(lexer.Source(t)) != "ID"; t = lexer.Next() {
+		switch {
+		case t.Kind != cos.TokenKeyword:
+		case t.End-t.Start <= longestOperator && lexer.Data[t.Start] < utf8.RuneSelf:
+			operators++
+		default:
+			others++
+		}
+	}
+	return operators > 9*others
+}
+
+// readUndrawnContent reads a content stream that no page draws. One from an
+// earlier revision is read as part of its page, as that then was.
+func (r *offPageReader) readUndrawnContent(item *Item, wasOnPage bool) {
+	stream := item.Value
+	if number, known := r.pageOf[stream.Number()]; known && item.Class == doc.PriorRevision {
+		page := stream.Doc().Object(number)
+		isStream := func(v cos.Value) bool { return v.Identity() == stream.Identity() }
+		if slices.ContainsFunc(page.Key("Contents").List(), isStream) {
+			r.readUndrawnScene(item, r.interpreter.Page(cos.PageOf(page), content.Graphics), wasOnPage)
+			return
+		}
+	}
+	r.readUndrawnScene(item, r.interpreter.Loose(stream, r.likeliestPage(stream)), wasOnPage)
+}
+
+// likeliestPage returns the page with whose fonts a stream reads most like the rest of the document.
+func (r *offPageReader) likeliestPage(stream cos.Value) cos.Page {
+	const maxFontSets = 200
+	best, fewest := cos.PageOf(stream), -1
+	if stream.Has("Resources") {
+		return best
+	}
+	tried := map[cos.Identity]bool{}
+	for _, page := range r.Pages {
+		fonts := page.Resources.Key("Font").Identity()
+		if tried[fonts] {
+			continue
+		}
+		tried[fonts] = true
+		read := r.layout.Build(r.interpreter.Loose(stream, page))
+		if unknown := r.unknownWords(read.Text) + read.Unreadable; fewest < 0 || unknown < fewest {
+			best, fewest = page, unknown
+		}
+		if fewest == 0 || len(tried) == maxFontSets {
+			break
+		}
+	}
+	return best
+}
+
+// unknownWords counts the words of text that are on no page.
+func (r *offPageReader) unknownWords(text string) int {
+	const shortest = 3 // in bytes; shorter ones say nothing of the font
+	if r.vocabulary == nil {
+		r.vocabulary = map[string]bool{}
+		spellings := map[string]bool{}
+		for i := range r.facts {
+			for word := range doc.Words(r.facts[i].part.Text) {
+				if !spellings[word] {
+					spellings[word], r.vocabulary[detect.Fold(word)] = true, true
+				}
+			}
+		}
+	}
+	count := 0
+	for word := range doc.Words(text) {
+		if len(word) >= shortest && !r.vocabulary[detect.Fold(word)] {
+			count++
+		}
+	}
+	return count
+}
+
+// readUndrawnScene reads what a stream or a lost page would draw. wasOnPage is false
+// for what belongs to something else, such as the other appearances of a button.
+func (r *offPageReader) readUndrawnScene(item *Item, scene *content.Scene, wasOnPage bool) {
+	r.claimUndrawn(item)
+	problems, glyphs := scene.Problems, len(scene.Glyphs)
+	if wasOnPage {
+		problems = append(problems, r.ocr.AddWords(r.ctx, scene, r.Pictures)...)
+	}
+	page := r.layout.Build(scene)
+	if wasOnPage && page.Unreadable > 0 {
+		problems = append(problems, unreadableFont)
+	}
+	if len(problems) > 0 {
+		r.addGap(item, problems[0])
+	}
+	item.Glyphs = content.Usage{}
+	item.Glyphs.Add(scene, func(int32) bool { return true })
+	if page.Text == "" {
+		return
+	}
+	b := block{text: page.Text, hiding: item.hiding()}
+	if glyphs == 0 {
+		b.traits = doc.Scanned
+	} else if wasOnPage {
+		b.traits = doc.WasOnPage
+	}
+	if b.traits == doc.WasOnPage && !r.textOnly && !scene.Exceeded {
+		b.invisible = hiddenText(&Page{Page: page, View: sight.Judge(page, r.Pictures)})
+	}
+	r.add(item, b)
+}
