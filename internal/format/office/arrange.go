@@ -85,7 +85,8 @@ func (pkg *Package) follow(from *Part) {
 	for _, rel := range from.Rels {
 		p := pkg.byFile[rel.Part]
 		// A master leads to all its layouts. Those that slides use are reached from the slides.
-		if p != nil && p.Role == "" && (rel.Kind != "slideLayout" || from.Role != "slideMaster") {
+		masterToLayout := from.Role == "slideMaster" && rel.Kind == "slideLayout"
+		if p != nil && p.Role == "" && !masterToLayout {
 			pkg.name(p, rel.Kind, from)
 			pkg.visit(p)
 		}
@@ -109,7 +110,7 @@ func (pkg *Package) name(p *Part, kind string, from *Part) {
 	role := roleOf(kind)
 	p.Role, p.From, p.Removal = cmp.Or(kind, "unknown"), from, role.removal
 	if p == pkg.Main {
-		role.noun = map[doc.Kind]string{doc.Word: "document", doc.Excel: "workbook", doc.PowerPoint: "presentation"}[pkg.kind]
+		role.noun = mainNouns[pkg.kind]
 	}
 	if from == pkg.Main || from == pkg.Root || role.shared {
 		from = pkg.Root
@@ -124,6 +125,8 @@ func (pkg *Package) name(p *Part, kind string, from *Part) {
 		p.Place = from.Place + ", " + role.noun
 	}
 }
+
+var mainNouns = map[doc.Kind]string{doc.Word: "document", doc.Excel: "workbook", doc.PowerPoint: "presentation"}
 
 // maxPlace stops a long chain of relationships from making ever longer places.
 const maxPlace = 200

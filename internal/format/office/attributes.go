@@ -26,15 +26,16 @@ func (r *reader) attributes(n *xmlscan.Node, sc scope) {
 			continue
 		}
 		inner, label := sc, ""
+		isVariable := a.Local == "val" && (n.Is("docVar") || n.Is("tag"))
 		switch {
 		case !isStandard(n.Space):
 			label = a.Local
-		case a.Local == "v" || a.Local == "val" && (n.Is("docVar") || n.Is("tag")) || n.Is("inputCells"):
+		case a.Local == "v", isVariable, n.Is("inputCells"):
 			label = cmp.Or(n.Attr("name"), sc.labels.Heading)
 		default:
 			inner.hiding = doc.Markup
 		}
-		if n.Is("textpath") || n.Is("sheet") && !isHiddenSheet(n) { // WordArt and a sheet's tab are shown
+		if n.Is("textpath") || (n.Is("sheet") && !isHiddenSheet(n)) { // WordArt and a sheet's tab are shown
 			inner.hiding = sc.hiding
 		} else if inner.hiding == doc.Visible {
 			inner.hiding = doc.Markup
@@ -97,14 +98,16 @@ func (r *reader) attributeUse(n *xmlscan.Node, a xmlscan.Attr) use {
 		return useName
 	case "styleId":
 		return r.pkg.styles.nameUse(a.Value())
-	case "tooltip", "display", "displayText", "value", "prompt", "promptTitle", "error", "errorTitle", "caption", "comment",
-		"description", "totalsRowLabel", "string", "text", "command", "phldrT", "tgtFrame", "matchingName", "label":
+	case "tooltip", "display", "displayText", "value", "prompt", "promptTitle", "error", "errorTitle",
+		"caption", "comment", "description", "totalsRowLabel", "string", "text", "command", "phldrT",
+		"tgtFrame", "matchingName", "label":
 		if !n.Is("property") || n.Space == ooxml.Presentation {
 			return useText
 		}
-	case "style", "fmla", "eqn", "typeface", "font", "ascii", "hAnsi", "eastAsia", "cs", "path", "d", "points", "transform",
-		"sqref", "ref", "Ignorable", "Requires", "fillcolor", "strokecolor", "color", "color2", "colors", "o", "on", "char",
-		"PartName", "ContentType", "Type", "prefixMappings", "xpath", "styleName", "axis", "ptType", "font-family", "class":
+	case "style", "fmla", "eqn", "typeface", "font", "ascii", "hAnsi", "eastAsia", "cs", "path", "d", "points",
+		"transform", "sqref", "ref", "Ignorable", "Requires", "fillcolor", "strokecolor", "color", "color2", "colors",
+		"o", "on", "char", "PartName", "ContentType", "Type", "prefixMappings", "xpath", "styleName", "axis", "ptType",
+		"font-family", "class":
 		return useSetting
 	}
 	return useByLook(a.Raw)
@@ -125,8 +128,8 @@ func (r *reader) valUse(n *xmlscan.Node, a xmlscan.Attr) use {
 		return useProperty
 	case "tblCaption", "tblDescription":
 		return useAltText
-	case "alias", "tag", "default", "helpText", "statusText", "listEntry", "lvlText", "query", "connectString", "mailSubject",
-		"attr", "filter", "customFilter", "inputCells", "description", "aliases", "item":
+	case "alias", "tag", "default", "helpText", "statusText", "listEntry", "lvlText", "query", "connectString",
+		"mailSubject", "attr", "filter", "customFilter", "inputCells", "description", "aliases", "item":
 		if !n.Parent.Is("checkBox") {
 			return useText
 		}
@@ -152,8 +155,9 @@ func nameUse(n *xmlscan.Node, a xmlscan.Attr) use {
 	switch n.Local {
 	case "cmAuthor", "author", "userInfo":
 		return useAuthor
-	case "lsdException", "compatSetting", "font", "gd", "feature", "tableStyleInfo", "pivotTableStyleInfo", "tableStyle",
-		"layoutNode", "forEach", "choose", "if", "else", "styleLbl", "channel", "channelProperty", "brushProperty":
+	case "lsdException", "compatSetting", "font", "gd", "feature", "tableStyleInfo", "pivotTableStyleInfo",
+		"tableStyle", "layoutNode", "forEach", "choose", "if", "else", "styleLbl", "channel", "channelProperty",
+		"brushProperty":
 		return useSetting
 	}
 	if strings.HasPrefix(a.Raw, "_xlnm.") || n.Attr("builtinId") != "" {

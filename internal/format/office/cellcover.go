@@ -31,16 +31,19 @@ func (r *reader) cellCovers(sheet *xmlscan.Node) []cellCover {
 			continue
 		}
 		hiding, fill := drawing.coverOf(anchor)
-		if hiding != doc.Visible {
-			over := cellCover{anchorBox(sheet, anchor), hiding}
-			covers = append(covers, over)
-			for picture, box := range pictures {
-				if hiding == doc.Covered && fill.isBlack() && over.box.Intersect(box).Area() > over.box.Area()/2 {
-					picture.markCovered()
-				}
+		if hiding == doc.Visible {
+			picture := drawing.target(anchor.Child("pic", "blipFill", "blip").Attr("embed"))
+			if picture != nil && len(pictures) < maxCellCovers {
+				pictures[picture] = anchorBox(sheet, anchor)
 			}
-		} else if picture := drawing.target(anchor.Child("pic", "blipFill", "blip").Attr("embed")); picture != nil && len(pictures) < maxCellCovers {
-			pictures[picture] = anchorBox(sheet, anchor)
+			continue
+		}
+		over := cellCover{anchorBox(sheet, anchor), hiding}
+		covers = append(covers, over)
+		for picture, box := range pictures {
+			if hiding == doc.Covered && fill.isBlack() && liesMostlyOn(over.box, box) {
+				picture.markCovered()
+			}
 		}
 	}
 	if len(covers) > maxCellCovers {
@@ -53,7 +56,7 @@ func (r *reader) cellCovers(sheet *xmlscan.Node) []cellCover {
 // coverOf says how the object in an anchor hides the cells below it, and with what colour.
 func (p *Part) coverOf(anchor *xmlscan.Node) (doc.Hiding, colour) {
 	for shape := range anchor.Child("grpSp").All("sp") { // where in the group a bar lies is not worked out
-		if isBlock(shape) && p.colours().shapeFill(shape).isBlack() && doc.SaysNothing(shownText(shape)) {
+		if isBlock(shape) && p.colours().shapeFill(shape).isBlack() && isBare(shape) {
 			return doc.Overlapped, black
 		}
 	}
@@ -63,9 +66,9 @@ func (p *Part) coverOf(anchor *xmlscan.Node) (doc.Hiding, colour) {
 		fill = p.pictureFill(shape)
 	}
 	switch {
-	case !fill.isOpaque() || isHiddenShape(shape) || !isBlock(shape) || shape.Is("pic") && fill == mixed:
+	case !fill.isOpaque() || isHiddenShape(shape) || !isBlock(shape), shape.Is("pic") && fill == mixed:
 		return doc.Visible, fill
-	case doc.SaysNothing(shownText(shape)):
+	case isBare(shape):
 		return doc.Covered, fill
 	}
 	return doc.Overlapped, fill // a note that someone put on the sheet

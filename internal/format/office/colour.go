@@ -37,8 +37,21 @@ func (c colour) distance(d colour) float64 {
 	return max(a[0]-b[0], b[0]-a[0], a[1]-b[1], b[1]-a[1], a[2]-b[2], b[2]-a[2])
 }
 
-func (c colour) isBlack() bool { return c.isKnown() && c.distance(black) <= 0x34 }
-func (c colour) isWhite() bool { return c.isKnown() && c.distance(white) <= 0x10 }
+// How far apart, in any channel, colours may be and still pass for the same.
+const (
+	nearBlack = 0x34 // takes in 333333, the darkest grey of Office's old palette
+	nearWhite = 0x10 // takes in F2F2F2, a theme's white made 5% darker
+	nearSame  = 0x14 // text any closer to its background cannot be made out
+)
+
+func (c colour) isBlack() bool { return c.isKnown() && c.distance(black) <= nearBlack }
+func (c colour) isWhite() bool { return c.isKnown() && c.distance(white) <= nearWhite }
+
+// isDark reports whether a colour has under a quarter of white's luma, by ITU-R BT.601.
+func (c colour) isDark() bool {
+	rgb := c.channels()
+	return 0.299*rgb[0]+0.587*rgb[1]+0.114*rgb[2] < 64
+}
 
 // scaled multiplies each channel and adds a share of white, which is close
 // enough to the tints and shades of a theme for telling dark from light.
@@ -62,10 +75,9 @@ func legibility(ink, back colour) doc.Hiding {
 	if !ink.isKnown() || !back.isKnown() {
 		return doc.Visible
 	}
-	rgb := ink.channels()
-	dark := 0.299*rgb[0]+0.587*rgb[1]+0.114*rgb[2] < 64
+	darkOnBlack := ink.isDark() && back.isBlack()
 	switch {
-	case ink.distance(back) > 0x14 && (!dark || !back.isBlack()):
+	case ink.distance(back) > nearSame && !darkOnBlack:
 		return doc.Visible
 	case back.isWhite():
 		return doc.Invisible
@@ -84,20 +96,23 @@ func parseColour(value string) colour {
 	case "white", "window":
 		return white
 	}
-	names := "blue0000FF cyan00FFFF green00FF00 magentaFF00FF redFF0000 yellowFFFF00 darkBlue000080 darkCyan008080 darkGreen008000 " +
-		"darkMagenta800080 darkRed800000 darkYellow808000 darkGray808080 lightGrayC0C0C0"
-	if len(value) == 3 && value != "red" {
+	if rgb, ok := namedColours[value]; ok {
+		return known | rgb
+	}
+	if len(value) == 3 {
 		value = string([]byte{value[0], value[0], value[1], value[1], value[2], value[2]})
 	}
 	if rgb, err := strconv.ParseUint(value, 16, 32); err == nil {
 		return known | colour(rgb&0xFFFFFF)
 	}
-	for entry := range strings.FieldsSeq(names) {
-		if name := entry[:len(entry)-6]; name == value {
-			return parseColour(entry[len(name):])
-		}
-	}
 	return mixed
+}
+
+// namedColours are those of Word's highlighter.
+var namedColours = map[string]colour{
+	"blue": 0x0000FF, "cyan": 0x00FFFF, "green": 0x00FF00, "magenta": 0xFF00FF, "red": 0xFF0000, "yellow": 0xFFFF00,
+	"darkBlue": 0x000080, "darkCyan": 0x008080, "darkGreen": 0x008000, "darkMagenta": 0x800080, "darkRed": 0x800000,
+	"darkYellow": 0x808000, "darkGray": 0x808080, "lightGray": 0xC0C0C0,
 }
 
 // A palette holds a theme's colours, under their own names and their aliases.
@@ -108,7 +123,8 @@ func (p *Part) colours() palette {
 	if p.palette != nil {
 		return p.palette
 	}
-	master := cmp.Or(p.Related("slideLayout").Related("slideMaster"), p.Related("slideMaster"), p.Related("notesMaster"), p)
+	layout := p.Related("slideLayout")
+	master := cmp.Or(layout.Related("slideMaster"), p.Related("slideMaster"), p.Related("notesMaster"), p)
 	theme := cmp.Or(master.Related("theme"), p.pkg.Main.Related("theme"))
 	p.palette = palette{"dk1": black, "lt1": white}
 	for entry := range theme.root().Child("themeElements", "clrScheme").Elements() {
@@ -126,6 +142,7 @@ func (p *Part) colours() palette {
 
 // colourIn reads the DrawingML colour that is the child of n.
 func (pal palette) colourIn(n *xmlscan.Node) colour {
+	const faintest, nearlyOpaque = 0.03, 0.95 // opacities below which nothing shows, and what is behind does
 	spec := n.FirstElement()
 	if spec == nil {
 		return unset
@@ -151,9 +168,9 @@ func (pal palette) colourIn(n *xmlscan.Node) colour {
 			c = c.scaled(1, v)
 		case change.Is("tint"):
 			c = c.scaled(v, 1-v)
-		case change.Is("alpha") && v < 0.03:
+		case change.Is("alpha") && v < faintest:
 			return transparent
-		case change.Is("alpha") && v < 0.95:
+		case change.Is("alpha") && v < nearlyOpaque:
 			return translucent
 		}
 	}

@@ -12,7 +12,12 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
-const emuPerPoint = 12700
+// The units of length: DrawingML has English Metric Units, and Word has twips.
+const (
+	emuPerPoint   = 12700
+	twipsPerPoint = 20
+	emuPerTwip    = emuPerPoint / twipsPerPoint
+)
 
 // thinnestCover is the height, in points, below which a shape is a rule rather than a cover.
 const thinnestCover = 5
@@ -69,7 +74,9 @@ func (r *reader) shape(n *xmlscan.Node, sc *scope) {
 	if n.Is("graphicFrame") {
 		r.pairPreviews(n)
 	}
-	if slot := placeholderOf(n); slot != nil && r.Role != "slide" && (r.Role != "notesSlide" || slotKind(slot) != "body") {
+	slot := placeholderOf(n)
+	holdsContent := r.Role == "slide" || (r.Role == "notesSlide" && slotKind(slot) == "body")
+	if slot != nil && !holdsContent {
 		sc.hiding = doc.Markup // a layout's prompt, or the frame of a notes page
 	}
 	sc.back, sc.frame = mixed, r.scene.frameOf(n)
@@ -77,7 +84,7 @@ func (r *reader) shape(n *xmlscan.Node, sc *scope) {
 		sc.back, sc.hiding = sc.frame.back, cmp.Or(sc.hiding, sc.frame.hiding)
 	} else if n.Is("wsp") || n.Is("sp") {
 		sc.back = cmp.Or(r.colours().shapeFill(n), mixed)
-		if n.Is("sp") && placeholderOf(n) == nil {
+		if n.Is("sp") && slot == nil {
 			sc.frame = &textFrame{shape: n, lists: []*xmlscan.Node{n.Child("txBody", "lstStyle")}}
 		}
 	}
@@ -103,14 +110,21 @@ func isBlock(shape *xmlscan.Node) bool {
 		return false
 	}
 	preset := shape.Child("spPr", "prstGeom").Attr("prst")
-	return preset == "" || preset == "ellipse" || strings.HasSuffix(strings.ToLower(preset), "rect") || strings.HasSuffix(preset, "Process")
+	isRectangle := strings.HasSuffix(strings.ToLower(preset), "rect") || strings.HasSuffix(preset, "Process")
+	return preset == "" || preset == "ellipse" || isRectangle
 }
+
+// isBare reports whether a shape has no words but placeholders, as one that is there to hide something.
+func isBare(shape *xmlscan.Node) bool { return doc.SaysNothing(shownText(shape)) }
+
+// liesMostlyOn reports whether more than half of a shape's box is over another.
+func liesMostlyOn(shape, under geom.Rect) bool { return shape.Intersect(under).Area() > shape.Area()/2 }
 
 // usePicture notes how much of a picture an element shows.
 func (r *reader) usePicture(blip *xmlscan.Node, sc scope) {
 	picture := r.target(blip.Attr("embed"))
-	if picture == nil || r.Role == "slideLayout" || r.Role == "slideMaster" { // a template crops its artwork at will
-		return
+	if picture == nil || r.Role == "slideLayout" || r.Role == "slideMaster" {
+		return // a template crops its artwork at will
 	}
 	crop := func(side string) float64 { return max(fraction(blip.Parent.Child("srcRect").Attr(side)), 0) }
 	use := pictureUse{window: geom.Rect{X0: crop("l"), Y0: crop("t"), X1: 1 - crop("r"), Y1: 1 - crop("b")}}

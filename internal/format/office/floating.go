@@ -12,9 +12,9 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
-// A floater is an opaque shape without words in front of a Word document's text.
+// A floatingShape is an opaque shape without words in front of a Word document's text.
 // Only Word knows where the lines fall, so they are estimated several times over.
-type floater struct {
+type floatingShape struct {
 	box        geom.Rect // from the top left of the paragraph that anchors it
 	fill       colour
 	start, end int                // its markup
@@ -24,15 +24,15 @@ type floater struct {
 	unsure     bool
 }
 
-// floaters are those of a part that reach further down than the paragraphs read so far.
-type floaters struct {
-	open   []*floater
+// floatingShapes are those of a part that reach further down than the paragraphs read so far.
+type floatingShapes struct {
+	open   []*floatingShape
 	placed map[int]bool // anchors, by offset
 	column column
 }
 
-// maxFloaters bounds the comparison of each word with every shape.
-const maxFloaters = 256
+// maxFloating bounds the comparison of each word with every shape.
+const maxFloating = 256
 
 // coverBlock applies the floating shapes to an element of the body, before it is read.
 func (r *reader) coverBlock(block *xmlscan.Node) {
@@ -41,12 +41,12 @@ func (r *reader) coverBlock(block *xmlscan.Node) {
 			r.place(anchor, block)
 		}
 	}
-	f := &r.floaters
+	f := &r.floatingShapes
 	if len(f.open) == 0 || strings.HasPrefix(block.Local, "bookmark") {
 		return
 	}
 	lines, ok := r.pkg.styles.layOut(block, f.column.width)
-	f.open = slices.DeleteFunc(f.open, func(shape *floater) bool {
+	f.open = slices.DeleteFunc(f.open, func(shape *floatingShape) bool {
 		if ok {
 			r.cover(shape, &lines)
 		} else if !block.Is("sectPr") {
@@ -60,16 +60,17 @@ func (r *reader) coverBlock(block *xmlscan.Node) {
 	})
 }
 
-// place opens a floater for an anchor, if that is a plain block at a known distance from its paragraph.
+// place opens a floatingShape for an anchor, if that is a plain block at a known distance from its paragraph.
 func (r *reader) place(anchor, paragraph *xmlscan.Node) {
-	f, shape, element := &r.floaters, anchor.Child("graphic", "graphicData", "wsp"), anchor.Parent
+	f, shape, element := &r.floatingShapes, anchor.Child("graphic", "graphicData", "wsp"), anchor.Parent
 	if element.Parent.Is("Choice") {
 		element = element.Parent.Parent
 	}
 	fill, across, down := r.colours().shapeFill(shape), anchor.Child("positionH"), anchor.Child("positionV")
-	if !fill.isOpaque() || !isInFront(anchor) || !isBlock(shape) || number(shape.Child("spPr", "xfrm").Attr("rot")) != 0 ||
-		!doc.SaysNothing(shownText(shape)) || element.Parent.Parent != paragraph || len(f.open) == maxFloaters ||
-		down.Attr("relativeFrom") != "paragraph" || down.Child("posOffset") == nil {
+	isLevel := number(shape.Child("spPr", "xfrm").Attr("rot")) == 0
+	isCover := fill.isOpaque() && isInFront(anchor) && isBlock(shape) && isLevel && isBare(shape)
+	followsParagraph := down.Attr("relativeFrom") == "paragraph" && down.Child("posOffset") != nil
+	if !isCover || !followsParagraph || element.Parent.Parent != paragraph || len(f.open) == maxFloating {
 		return
 	}
 	if f.column.until <= anchor.Start {
@@ -77,25 +78,32 @@ func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 	}
 	size := boxOf(nil, anchor.Child("extent"))
 	x, ok := f.column.leftOf(across, size.Width())
-	if y := decimal(down.Child("posOffset").Content()); ok && f.column.width > 0 {
-		box := geom.Rect{X0: x, Y0: y, X1: x + size.Width(), Y1: y + size.Height()}
-		above := y < -thinnestCover*emuPerPoint // over a paragraph that has been read
-		f.open = append(f.open, &floater{box: box, fill: fill, start: element.Start, end: element.End, fresh: true, unsure: above})
-		if f.placed == nil {
-			f.placed = map[int]bool{}
-		}
-		f.placed[anchor.Start] = true
+	if !ok || f.column.width <= 0 {
+		return
 	}
+	y := decimal(down.Child("posOffset").Content())
+	f.open = append(f.open, &floatingShape{
+		box:  geom.Rect{X0: x, Y0: y, X1: x + size.Width(), Y1: y + size.Height()},
+		fill: fill, start: element.Start, end: element.End, fresh: true,
+		unsure: y < -thinnestCover*emuPerPoint, // it is over a paragraph that has been read
+	})
+	if f.placed == nil {
+		f.placed = map[int]bool{}
+	}
+	f.placed[anchor.Start] = true
 }
 
+// isInFront reports whether an anchored drawing lies over the text, and is more than a rule.
 func isInFront(anchor *xmlscan.Node) bool {
 	size := boxOf(nil, anchor.Child("extent"))
-	return anchor.Child("wrapNone") != nil && !isTrue(anchor.Attr("behindDoc")) && !isTrue(anchor.Child("docPr").Attr("hidden")) &&
-		min(size.Width(), size.Height()) >= thinnestCover*emuPerPoint
+	isRule := min(size.Width(), size.Height()) < thinnestCover*emuPerPoint
+	isUnseen := isTrue(anchor.Attr("behindDoc")) || isTrue(anchor.Child("docPr").Attr("hidden"))
+	return anchor.Child("wrapNone") != nil && !isRule && !isUnseen
 }
 
 // cover marks the words that a shape may lie on, provided that it lies on some in every estimate.
-func (r *reader) cover(shape *floater, lines *paragraphLayout) {
+func (r *reader) cover(shape *floatingShape, lines *paragraphLayout) {
+	// An estimate may be out by a fixed slack, and by a share of the distance from the anchor.
 	const slack, drift = 2 * emuPerPoint, 0.03
 	var possible []placedWord
 	certain, level := true, false
@@ -113,17 +121,17 @@ func (r *reader) cover(shape *floater, lines *paragraphLayout) {
 		shape.tops[i] += lines.heights[i]
 	}
 	shape.fresh = false
-	telling := slices.ContainsFunc(possible, func(w placedWord) bool { return !doc.SaysNothing(w.text) })
+	overWords := saysSomething(possible)
 	switch {
-	case telling && (certain || shape.covers):
+	case overWords && (certain || shape.covers):
 		shape.covers = true
 		r.coverWords(possible)
-	case telling, level && len(possible) == 0 && shape.fill.isBlack():
+	case overWords, level && len(possible) == 0 && shape.fill.isBlack():
 		shape.unsure = true
 	}
 }
 
-func (r *reader) settle(shape *floater) {
+func (r *reader) settle(shape *floatingShape) {
 	switch {
 	case shape.unsure && (shape.covers || isMask(shape.fill)):
 		r.floatsUnplaced()
@@ -144,7 +152,8 @@ func (r *reader) floatsUnplaced() {
 
 // floating looks at an anchored drawing that could not be placed.
 func (r *reader) floating(anchor *xmlscan.Node, sc scope) {
-	if isInFront(anchor) && sc.hiding == doc.Visible && sc.runHiding != doc.TrackedDeletion && !r.floaters.placed[anchor.Start] {
+	isShown := sc.hiding == doc.Visible && sc.runHiding != doc.TrackedDeletion
+	if isShown && isInFront(anchor) && !r.floatingShapes.placed[anchor.Start] {
 		for shape := range anchor.All("wsp") {
 			r.floatingCover(shape, r.colours().shapeFill(shape))
 		}
@@ -155,7 +164,7 @@ func (r *reader) floating(anchor *xmlscan.Node, sc scope) {
 }
 
 func (r *reader) floatingCover(shape *xmlscan.Node, fill colour) {
-	if isMask(fill) && doc.SaysNothing(shownText(shape)) {
+	if isMask(fill) && isBare(shape) {
 		r.floatsUnplaced()
 	}
 }
@@ -165,8 +174,6 @@ type column struct {
 	left, width float64
 	until       int // the offset at which the section ends
 }
-
-const emuPerTwip = emuPerPoint / 20
 
 // columnAt reads the properties of the section that an offset is in, which come at its end.
 func columnAt(src string, offset int) column {
@@ -183,7 +190,8 @@ func columnAt(src string, offset int) column {
 			page = decimal(s.Attr("w"))
 		case s.Opens("pgMar"):
 			left, right = decimal(s.Attr("left"))+decimal(s.Attr("gutter")), decimal(s.Attr("right"))
-		case s.Opens("cols") && number(s.Attr("num")) > 1, s.Opens("docGrid") && cmp.Or(s.Attr("type"), "default") != "default":
+		case s.Opens("cols") && number(s.Attr("num")) > 1,
+			s.Opens("docGrid") && cmp.Or(s.Attr("type"), "default") != "default":
 			page = 0
 		}
 	}

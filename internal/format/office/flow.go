@@ -88,7 +88,8 @@ const bulkSize = 512 << 10
 
 func (p *Part) newFlow(prose bool) *Flow {
 	bulk := p.pkg.book != nil && (p.Role == "worksheet" || p.Size() > bulkSize)
-	f := &Flow{Origin: p, Builder: doc.NewBuilder(&doc.Part{Place: p.Place, Hiding: p.hiding, Prose: prose, Bulk: bulk})}
+	text := &doc.Part{Place: p.Place, Hiding: p.hiding, Prose: prose, Bulk: bulk}
+	f := &Flow{Builder: doc.NewBuilder(text), Origin: p}
 	p.pkg.Flows = append(p.pkg.Flows, f)
 	return f
 }

@@ -37,7 +37,8 @@ func Format() doc.Format {
 func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Document, error) {
 	// The archive is identified from a few byte ranges, and moves to memory only if it is to be read.
 	storage := &struct{ io.ReaderAt }{source}
-	file, err := container.Identify(storage, source.Size, unzip.Limits{Entries: unzip.MaxEntries, Budget: options.Budget})
+	limits := unzip.Limits{Entries: unzip.MaxEntries, Budget: options.Budget}
+	file, err := container.Identify(storage, source.Size, limits)
 	if err != nil {
 		return nil, err
 	}

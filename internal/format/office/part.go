@@ -81,7 +81,8 @@ func (p *Part) IsXML() bool { return ooxml.IsXML(p.Name, p.ContentType) }
 
 // IsPicture reports whether the document uses the part as a picture.
 func (p *Part) IsPicture() bool {
-	return p.Role == "image" || p.Role == "hdphoto" || p.Role != "" && strings.HasPrefix(p.ContentType, "image/")
+	isImage := strings.HasPrefix(p.ContentType, "image/")
+	return p.Role == "image" || p.Role == "hdphoto" || (p.Role != "" && isImage)
 }
 
 // IsRecording reports whether the part is sound or video.

@@ -15,16 +15,16 @@ import (
 // say what is shown and how, and whatever they do not know is read as markup.
 type reader struct {
 	*Part
-	bodyFlow   *Flow // paragraphs and cells
-	asideFlow  *Flow // everything else
-	paragraphs int32
-	sheet      *sheetState
-	scene      *scene
-	names      map[string]bool // of custom elements, already added
-	authors    map[string]bool
-	covers     map[int32][]cover // by the source offset of a run's text
-	floaters   floaters
-	headers    wordHeaders
+	bodyFlow       *Flow // paragraphs and cells
+	asideFlow      *Flow // everything else
+	paragraphs     int32
+	sheet          *sheetState
+	scene          *scene
+	names          map[string]bool // of custom elements, already added
+	authors        map[string]bool
+	covers         map[int32][]cover // by the source offset of a run's text
+	floatingShapes floatingShapes
+	headers        wordHeaders
 }
 
 // A scope is what a node inherits from the elements around it.
@@ -128,7 +128,9 @@ func (r *reader) walk(n *xmlscan.Node, sc scope) {
 		}
 		return
 	}
-	r.attributes(n, sc)
+	if len(n.Attrs) > 0 {
+		r.attributes(n, sc)
+	}
 	var done bool
 	switch n.Space {
 	case ooxml.Word:
@@ -175,7 +177,7 @@ func (r *reader) other(n *xmlscan.Node, sc *scope) (done bool) {
 	case "strCache", "numCache", "multiLvlStrCache", "strLit", "numLit", "strDim", "numDim", "datalabelsRange":
 		sc.hiding = r.chartHiding().Within(sc.hiding)
 	case "r": // of an equation
-		sc.runHiding = r.pkg.styles.hiding(n, *sc).Within(sc.runHiding)
+		sc.runHiding = r.pkg.styles.hiding(n, sc).Within(sc.runHiding)
 	case "ink":
 		r.gapInPlainSight("handwriting is not read")
 	}
@@ -191,6 +193,7 @@ func (r *reader) chartHiding() doc.Hiding {
 	return doc.ChartCache
 }
 
+// isStandard reports whether a namespace is one of Office's own, rather than from somebody's schema.
 func isStandard(space string) bool {
 	for _, root := range []string{
 		"http://schemas.openxmlformats.org/", "http://schemas.microsoft.com/", "urn:schemas-microsoft-com:",

@@ -51,11 +51,14 @@ func (r *reader) survey(slide *xmlscan.Node) *scene {
 	for target := range slide.Child("timing").All("spTgt") {
 		s.animated[target.Attr("spid")] = true
 	}
-	back := r.colours()["bg1"]
+	pal := r.colours()
+	back := pal["bg1"]
 	for _, root := range []*xmlscan.Node{s.master.root(), s.layout.root(), slide} {
 		background := root.Child("cSld", "bg")
-		back = cmp.Or(r.colours().fillIn(background.Child("bgPr")), r.colours().colourIn(background.Child("bgRef")), back)
-		if root != slide && isFalse(slide.Attr("showMasterSp")) || root == s.master.root() && isFalse(s.layout.root().Attr("showMasterSp")) {
+		back = cmp.Or(pal.fillIn(background.Child("bgPr")), pal.colourIn(background.Child("bgRef")), back)
+		hiddenBySlide := root != slide && isFalse(slide.Attr("showMasterSp"))
+		hiddenByLayout := root == s.master.root() && isFalse(s.layout.root().Attr("showMasterSp"))
+		if hiddenBySlide || hiddenByLayout {
 			continue
 		}
 		s.collect(root.Child("cSld", "spTree"), geom.Identity(), true, root == slide)
@@ -84,7 +87,7 @@ func (r *reader) survey(slide *xmlscan.Node) *scene {
 
 func (s *scene) collect(group *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
 	for n := range group.Elements() {
-		if isHiddenShape(n) || !own && placeholderOf(n) != nil {
+		if isHiddenShape(n) || (!own && placeholderOf(n) != nil) {
 			continue
 		}
 		switch n.Local {
@@ -105,7 +108,8 @@ func boxOf(offset, extent *xmlscan.Node) geom.Rect {
 }
 
 func groupMatrix(transform *xmlscan.Node) geom.Matrix {
-	outer, inner := boxOf(transform.Child("off"), transform.Child("ext")), boxOf(transform.Child("chOff"), transform.Child("chExt"))
+	outer := boxOf(transform.Child("off"), transform.Child("ext"))
+	inner := boxOf(transform.Child("chOff"), transform.Child("chExt"))
 	if outer.Empty() || inner.Empty() {
 		return geom.Identity()
 	}
@@ -114,17 +118,20 @@ func groupMatrix(transform *xmlscan.Node) geom.Matrix {
 }
 
 func (s *scene) add(n *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
-	const quarterTurn = 5_400_000
+	const quarterTurn = 5_400_000 // in 60,000ths of a degree
+	const slant = 0.04            // of a quarter turn; a shape drawn by hand is level within this
 	o := object{node: n, own: own}
 	lineage := s.lineage(n)
 	transform := n.Child("xfrm")
 	for _, shape := range lineage {
-		transform, o.fill = cmp.Or(transform, shape.Child("spPr", "xfrm")), cmp.Or(o.fill, s.part.colours().shapeFill(shape))
+		transform = cmp.Or(transform, shape.Child("spPr", "xfrm"))
+		o.fill = cmp.Or(o.fill, s.part.colours().shapeFill(shape))
 	}
 	o.box = boxOf(transform.Child("off"), transform.Child("ext")).Quad().Transform(toSlide).Bounds()
 	turns := decimal(transform.Attr("rot")) / quarterTurn
 	whole := math.Round(turns)
-	o.turned, o.level = !level || math.Abs(turns-whole) > 0.04, level && math.Abs(math.Remainder(turns, 4)) <= 0.04
+	o.turned = !level || math.Abs(turns-whole) > slant
+	o.level = level && math.Abs(math.Remainder(turns, 4)) <= slant
 	if c := o.box.Centre(); math.Mod(whole, 2) != 0 {
 		half := geom.Point{X: o.box.Height() / 2, Y: o.box.Width() / 2}
 		o.box = geom.Bounds(c.Sub(half), c.Add(half))
@@ -136,8 +143,9 @@ func (s *scene) add(n *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
 		o.fill = translucent
 	case n.Is("cxnSp") || n.Child("spPr", "prstGeom").Attr("prst") == "line":
 		width := decimal(outline.Attr("w")) // a thick level line strikes words out
-		if o.fill = unset; o.box.Height() < width {
-			o.box.Y0, o.box.Y1, o.fill = o.box.Centre().Y-width/2, o.box.Centre().Y+width/2, s.part.colours().fillIn(outline)
+		o.fill = unset
+		if middle := o.box.Centre().Y; o.box.Height() < width {
+			o.box.Y0, o.box.Y1, o.fill = middle-width/2, middle+width/2, s.part.colours().fillIn(outline)
 		}
 	case placeholderOf(n) != nil && isBlank(shownText(n)): // not drawn until it is filled in
 		o.fill = unset
@@ -182,8 +190,11 @@ func (s *scene) lineage(shape *xmlscan.Node) []*xmlscan.Node {
 			if slot == nil || other == nil {
 				continue
 			}
-			byIndex := p == s.layout && slot.Attr("idx") != ""
-			if byIndex && slot.Attr("idx") == other.Attr("idx") || !byIndex && slotKind(slot) == slotKind(other) {
+			matches := slotKind(slot) == slotKind(other)
+			if p == s.layout && slot.Attr("idx") != "" {
+				matches = slot.Attr("idx") == other.Attr("idx")
+			}
+			if matches {
 				lineage, slot = append(lineage, candidate), other
 				break
 			}
@@ -205,7 +216,8 @@ func slotKind(placeholder *xmlscan.Node) string {
 func (s *scene) newFrame(lineage []*xmlscan.Node) *textFrame {
 	f := &textFrame{shape: lineage[0], back: mixed}
 	for _, shape := range lineage {
-		f.lists, f.bodies = append(f.lists, shape.Child("txBody", "lstStyle")), append(f.bodies, shape.Child("txBody", "bodyPr"))
+		f.lists = append(f.lists, shape.Child("txBody", "lstStyle"))
+		f.bodies = append(f.bodies, shape.Child("txBody", "bodyPr"))
 	}
 	if slot := placeholderOf(f.shape); slot != nil {
 		f.lists = append(f.lists, s.master.root().Child("txStyles", slotKind(slot)+"Style"))
@@ -217,11 +229,12 @@ func (s *scene) newFrame(lineage []*xmlscan.Node) *textFrame {
 
 // behind returns the colour behind the text of object i.
 func (s *scene) behind(i int, background colour) colour {
+	const nearlyAll = 0.9
 	box := s.objects[i].box
 	for j, o := range slices.Backward(s.objects[:i+1]) {
 		switch {
 		case o.fill == unset || o.fill == transparent || !o.box.Touches(box):
-		case j == i, !o.turned && o.box.Intersect(box).Area() > 0.9*box.Area():
+		case j == i, !o.turned && o.box.Intersect(box).Area() > nearlyAll*box.Area():
 			return o.fill
 		default:
 			return mixed

@@ -18,13 +18,14 @@ func (r *reader) table(n *xmlscan.Node, sc scope) {
 			r.walk(row, sc)
 			continue
 		}
-		inRow := sc
+		inRow, height := sc, row.Child("trPr", "trHeight")
 		if row.Child("trPr", "del") != nil {
 			inRow.hiding = doc.TrackedDeletion
-		} else if height := row.Child("trPr", "trHeight"); height.Attr("hRule") == "exact" && isCollapsed(height.Attr("val"), 20*smallestLegible) {
+		} else if height.Attr("hRule") == "exact" && isCollapsed(height.Attr("val"), twipsPerPoint*smallestLegible) {
 			inRow.hiding = doc.HiddenRow.Within(sc.hiding)
 		}
-		if texts := r.tableRow(row, inRow, headers); first {
+		texts := r.tableRow(row, inRow, headers)
+		if first {
 			headers, first = texts, len(texts) < 2 // a single cell is the table's title
 		}
 	}
@@ -36,7 +37,7 @@ func (r *reader) tableRow(row *xmlscan.Node, sc scope, headers []string) (texts 
 	col := number(row.Child("trPr", "gridBefore").Attr("val"))
 	for cell := row.First; cell != nil; cell = cell.Next {
 		sc.labels = doc.Labels{}
-		if cell.Kind != xmlscan.StartTag || !cell.Is("tc") && cell.Find("tc") == nil {
+		if !cell.Is("tc") && cell.Find("tc") == nil {
 			r.walk(cell, sc)
 			continue
 		}
@@ -78,7 +79,7 @@ func asLabel(text string) string {
 	}
 	digits := 0
 	for _, c := range []byte(text) {
-		if c >= '0' && c <= '9' {
+		if isDigit(c) {
 			digits++
 		}
 		if c == '@' || digits > mostDigits {

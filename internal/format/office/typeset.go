@@ -36,7 +36,9 @@ func (f *textFrame) layOut(box geom.Rect, stretch float64) []placedWord {
 		return decimal(firstAttr(f.bodies, side+"Ins", firstAttr(f.bodies, "mar"+strings.ToUpper(side), usual)))
 	}
 	t := typesetter{wrap: firstAttr(f.bodies, "wrap", "") != "none", stretch: stretch}
-	t.area = geom.Rect{X0: box.X0 + inset("l", "91440"), Y0: box.Y0 + inset("t", "45720"), X1: box.X1 - inset("r", "91440"), Y1: box.Y1 - inset("b", "45720")}
+	const across, down = "91440", "45720" // the insets that DrawingML assumes
+	t.area.X0, t.area.X1 = box.X0+inset("l", across), box.X1-inset("r", across)
+	t.area.Y0, t.area.Y1 = box.Y0+inset("t", down), box.Y1-inset("b", down)
 	scale := cmp.Or(fraction(f.bodies[0].Child("normAutofit").Attr("fontScale")), 1)
 	for p := range f.shape.All("p") {
 		t.paragraph(p, f.levels(p), scale)
@@ -110,7 +112,8 @@ func (t *typesetter) run(text *xmlscan.Node, em float64) {
 		}
 		if word != "" {
 			t.em = max(t.em, em)
-			t.words = append(t.words, placedWord{word, int32(text.Start), int32(start), geom.Rect{X0: t.x, X1: t.x + width, Y1: em}})
+			box := geom.Rect{X0: t.x, X1: t.x + width, Y1: em}
+			t.words = append(t.words, placedWord{word, int32(text.Start), int32(start), box})
 		}
 		t.x, start = t.x+widthOf(token)*em*t.stretch, start+len(token)
 	}
@@ -119,7 +122,8 @@ func (t *typesetter) run(text *xmlscan.Node, em float64) {
 // justify spreads a full line of a justified paragraph to the right edge.
 func (t *typesetter) justify() {
 	line := t.words[t.lineStart:]
-	if t.align != "both" && t.align != "just" || len(line) < 2 {
+	isJustified := t.align == "both" || t.align == "just"
+	if !isJustified || len(line) < 2 {
 		return
 	}
 	gap := (t.area.Width() - line[len(line)-1].box.X1) / float64(len(line)-1)

@@ -67,11 +67,13 @@ func textUse(space, local, parent string) use {
 		return useSetting
 	case "filetime", "date":
 		return useDate
-	case "posOffset", "align", "pctWidth", "pctHeight", "pctPosHOffset", "pctPosVOffset", "col", "colOff", "row", "rowOff",
-		"x", "y", "tableStyleId", "attrName", "trace", "bool", "created", "modified", "lastPrinted", "revision", "style":
+	case "posOffset", "align", "pctWidth", "pctHeight", "pctPosHOffset", "pctPosVOffset",
+		"col", "colOff", "row", "rowOff", "x", "y", "tableStyleId", "attrName", "trace", "bool",
+		"created", "modified", "lastPrinted", "revision", "style":
 		return useSetting
 	}
-	if parent == "ClientData" && local != "ListItem" || parent == "Properties" && isStatistic(local) {
+	isControlSetting := parent == "ClientData" && local != "ListItem"
+	if isControlSetting || (parent == "Properties" && isStatistic(local)) {
 		return useSetting
 	}
 	return useText
@@ -79,8 +81,9 @@ func textUse(space, local, parent string) use {
 
 func isStatistic(local string) bool {
 	switch local {
-	case "TotalTime", "Pages", "Words", "Characters", "CharactersWithSpaces", "Lines", "Paragraphs", "Slides", "Notes", "HiddenSlides",
-		"MMClips", "DocSecurity", "ScaleCrop", "LinksUpToDate", "SharedDoc", "HyperlinksChanged", "AppVersion":
+	case "TotalTime", "Pages", "Words", "Characters", "CharactersWithSpaces", "Lines", "Paragraphs", "Slides",
+		"Notes", "HiddenSlides", "MMClips", "DocSecurity", "ScaleCrop", "LinksUpToDate", "SharedDoc",
+		"HyperlinksChanged", "AppVersion":
 		return true
 	}
 	return false
@@ -96,10 +99,8 @@ func (r *reader) text(n *xmlscan.Node, sc scope) {
 	x := run{text: n.Text, Source: nodeSource(n, AsText), hiding: sc.runHiding, inserted: sc.inserted}
 	u := textUse(e.Space, e.Local, e.Parent.Local)
 	if sc.runs != nil && (u == useText || u == useField) {
-		name, signed := strings.CutSuffix(strings.TrimSpace(n.Text), ":")
-		if signed && r.Role == "comments" && r.authors[name] {
-			// Excel starts a comment with its author's name.
-			r.clean(n.Start, n.End, strings.Replace(n.Text, name, Anonymous, 1), RemovedAuthorship)
+		if r.Role == "comments" {
+			r.unsign(n)
 		}
 		if e.First.Next == nil || !isBlank(n.Text) { // not indentation
 			*sc.runs = append(*sc.runs, r.inParagraph(x, e, u))
@@ -135,6 +136,14 @@ func (r *reader) text(n *xmlscan.Node, sc scope) {
 		label = e.Local
 	}
 	r.value(u, x, asLabel(label), sc)
+}
+
+// unsign cleans the author's name with which Excel starts a comment.
+func (r *reader) unsign(text *xmlscan.Node) {
+	name, signed := strings.CutSuffix(strings.TrimSpace(text.Text), ":")
+	if signed && r.authors[name] {
+		r.clean(text.Start, text.End, strings.Replace(text.Text, name, Anonymous, 1), RemovedAuthorship)
+	}
 }
 
 func (r *reader) inParagraph(x run, e *xmlscan.Node, u use) run {

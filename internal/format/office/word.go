@@ -33,7 +33,7 @@ func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 		return true
 	case "r":
 		if sc.runHiding != doc.TrackedDeletion {
-			sc.runHiding = styles.hiding(n, *sc)
+			sc.runHiding = styles.hiding(n, sc)
 		}
 	case "del", "moveFrom":
 		sc.runHiding = doc.TrackedDeletion
@@ -87,7 +87,8 @@ func (r *reader) datePicker(control *xmlscan.Node) {
 	if date := control.Child("sdtPr", "date"); date != nil {
 		for _, a := range date.Attrs {
 			if a.Local == "fullDate" {
-				r.note(doc.Markup, doc.Repeat|doc.Opaque, "", run{text: shownText(control), Source: attrSource(a, AsDate)})
+				shown := run{text: shownText(control), Source: attrSource(a, AsDate)}
+				r.note(doc.Markup, doc.Repeat|doc.Opaque, "", shown)
 			}
 		}
 	}
@@ -140,7 +141,8 @@ func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
 		style[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
 	fill := cmp.Or(parseColour(n.Attr("fillcolor")), white)
-	if strings.HasPrefix(n.Attr("filled"), "f") || n.Child("fill") != nil || n.Is("shape") && n.Attr("fillcolor") == "" {
+	isTextBox := n.Is("shape") && n.Attr("fillcolor") == ""
+	if strings.HasPrefix(n.Attr("filled"), "f") || n.Child("fill") != nil || isTextBox {
 		fill = translucent
 	}
 	sc.back = fill
@@ -152,8 +154,10 @@ func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
 		return
 	}
 	points, inPoints := strings.CutSuffix(style["height"], "pt")
-	inFront := style["position"] == "absolute" && !strings.HasPrefix(style["z-index"], "-") && n.Child("wrap").Attr("type") == ""
-	if inFront && (!inPoints || decimal(points) >= thinnestCover) {
+	floats := style["position"] == "absolute" && n.Child("wrap").Attr("type") == ""
+	isBehind := strings.HasPrefix(style["z-index"], "-")
+	isRule := inPoints && decimal(points) < thinnestCover
+	if floats && !isBehind && !isRule {
 		r.floatingCover(n, fill)
 	}
 }

@@ -7,12 +7,18 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
 // estimates is how many times a paragraph is laid out, from narrower letters than expected to wider.
 const estimates = 9
+
+const (
+	estimateStep  = 0.015 // how much wider the letters are in each estimate than in the last
+	boldStretch   = 1.04
+	singleSpacing = 240 // in the 240ths of a line that Word counts
+	defaultSize   = 20  // half-points
+)
 
 // A paragraphLayout is where a Word paragraph's words may fall, from the top left of its first line.
 type paragraphLayout struct {
@@ -70,14 +76,16 @@ func (s *wordStyles) layOut(p *xmlscan.Node, width float64) (layout paragraphLay
 	layout.before = max(length("spacing", "before")-after, 0)
 	for i := range estimates {
 		t := typesetter{wrap: true, em: mark.em(), indent: left, align: property("jc", "val")}
-		t.area, t.x = geom.Rect{X1: width - length("ind", "right") - length("ind", "end")}, left+length("ind", "firstLine")-length("ind", "hanging")
-		if t.spacing = height / lineHeight; property("spacing", "lineRule") == "exact" {
+		t.area.X1 = width - length("ind", "right") - length("ind", "end")
+		t.x = left + length("ind", "firstLine") - length("ind", "hanging")
+		t.spacing = height / lineHeight
+		if property("spacing", "lineRule") == "exact" {
 			t.spacing = length("spacing", "line") / (t.em * lineHeight)
 		} else if property("spacing", "lineRule") != "atLeast" {
-			t.spacing *= cmp.Or(decimal(property("spacing", "line"))/240, 1)
+			t.spacing *= cmp.Or(decimal(property("spacing", "line"))/singleSpacing, 1)
 			t.below = max(t.spacing*lineHeight-height, 0)
 		}
-		t.inlines(inlines, 1+0.015*float64(i-estimates/2))
+		t.inlines(inlines, 1+estimateStep*float64(i-estimates/2))
 		layout.words[i], layout.heights[i] = t.words, t.y+after
 	}
 	return layout, true
@@ -85,8 +93,8 @@ func (s *wordStyles) layOut(p *xmlscan.Node, width float64) (layout paragraphLay
 
 // isElaborate reports whether paragraph properties move text in a way that layOut does not follow.
 func isElaborate(properties *xmlscan.Node) bool {
-	return slices.ContainsFunc([]string{"numPr", "tabs", "framePr", "bidi", "contextualSpacing", "pageBreakBefore", "sectPr"},
-		func(name string) bool { return isOn(properties.Child(name)) })
+	names := []string{"numPr", "tabs", "framePr", "bidi", "contextualSpacing", "pageBreakBefore", "sectPr"}
+	return slices.ContainsFunc(names, func(name string) bool { return isOn(properties.Child(name)) })
 }
 
 // paragraphLevels returns the properties that apply to a paragraph, nearest first.
@@ -98,7 +106,7 @@ func (s *wordStyles) paragraphLevels(p *xmlscan.Node, style string) []*xmlscan.N
 	return append(levels, s.paragraphDefaults)
 }
 
-func (l runLook) em() float64 { return cmp.Or(l.halfPoints, 20) / 2 * emuPerPoint }
+func (l runLook) em() float64 { return cmp.Or(l.halfPoints, defaultSize) / 2 * emuPerPoint }
 
 func (s *wordStyles) appendInlines(list []inline, parent *xmlscan.Node, look runLook) (_ []inline, ok bool) {
 	for n := range parent.Elements() {
@@ -112,9 +120,10 @@ func (s *wordStyles) appendInlines(list []inline, parent *xmlscan.Node, look run
 			list, ok = s.appendInlines(list, n, look)
 		case "t", "tab", "br", "cr":
 			stretch, _ := fontMetrics(look.font)
-			ok = stretch > 0 && look.respaced <= 0 && cmp.Or(n.Attr("type"), "textWrapping") == "textWrapping" && isEuropean(n.Content())
+			staysOnPage := cmp.Or(n.Attr("type"), "textWrapping") == "textWrapping"
+			ok = stretch > 0 && look.respaced <= 0 && staysOnPage && isEuropean(n.Content())
 			if look.bold > 0 {
-				stretch *= 1.04
+				stretch *= boldStretch
 			}
 			list = append(list, inline{n, look.em(), stretch})
 		case "drawing", "AlternateContent":
@@ -132,7 +141,9 @@ func (s *wordStyles) appendInlines(list []inline, parent *xmlscan.Node, look run
 // isEuropean reports whether text runs from the left, breaks at spaces and is set in the run's main font.
 func isEuropean(text string) bool {
 	const firstHebrew = 0x590
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= firstHebrew && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r >= firstHebrew && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+	})
 }
 
 func (t *typesetter) inlines(list []inline, stretch float64) {

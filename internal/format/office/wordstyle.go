@@ -23,6 +23,7 @@ type wordStyles struct {
 	palette           palette
 	fonts             *xmlscan.Node // of the theme
 	paper             colour
+	latest            inheritance // of the last run, since the next mostly has the same
 	// Something may be drawn behind the body's text, or behind headers and footers.
 	bodyBackdrop, marginBackdrop bool
 }
@@ -35,11 +36,22 @@ type runLook struct {
 	font                                  string
 }
 
+// over returns l, with what it does not set taken from base.
 func (l runLook) over(base runLook) runLook {
+	if l == (runLook{}) {
+		return base
+	}
 	return runLook{
-		cmp.Or(l.ink, base.ink), cmp.Or(l.highlight, base.highlight), cmp.Or(l.shade, base.shade), cmp.Or(l.paragraphShade, base.paragraphShade),
-		cmp.Or(l.vanish, base.vanish), cmp.Or(l.bold, base.bold), cmp.Or(l.respaced, base.respaced),
-		cmp.Or(l.halfPoints, base.halfPoints), cmp.Or(l.percentWide, base.percentWide), cmp.Or(l.font, base.font),
+		ink:            cmp.Or(l.ink, base.ink),
+		highlight:      cmp.Or(l.highlight, base.highlight),
+		shade:          cmp.Or(l.shade, base.shade),
+		paragraphShade: cmp.Or(l.paragraphShade, base.paragraphShade),
+		vanish:         cmp.Or(l.vanish, base.vanish),
+		bold:           cmp.Or(l.bold, base.bold),
+		respaced:       cmp.Or(l.respaced, base.respaced),
+		halfPoints:     cmp.Or(l.halfPoints, base.halfPoints),
+		percentWide:    cmp.Or(l.percentWide, base.percentWide),
+		font:           cmp.Or(l.font, base.font),
 	}
 }
 
@@ -72,7 +84,8 @@ func (s *wordStyles) lookOf(properties *xmlscan.Node) (l runLook) {
 			l.shade = cmp.Or(s.palette.shading(p), automatic)
 		case "sz":
 			points, strict := strings.CutSuffix(p.Attr("val"), "pt")
-			if l.halfPoints = decimal(points); strict {
+			l.halfPoints = decimal(points)
+			if strict {
 				l.halfPoints *= 2
 			}
 		case "w":
@@ -85,8 +98,9 @@ func (s *wordStyles) lookOf(properties *xmlscan.Node) (l runLook) {
 		case "b":
 			l.bold = switchOf(isOn(p))
 		case "rFonts":
-			if l.font = p.Attr("ascii"); len(p.Attr("asciiTheme")) > len("minor") {
-				l.font = s.fonts.Child(p.Attr("asciiTheme")[:len("minor")]+"Font", "latin").Attr("typeface")
+			l.font = p.Attr("ascii")
+			if slot := p.Attr("asciiTheme"); len(slot) > len("minor") { // such as majorHAnsi
+				l.font = s.fonts.Child(slot[:len("minor")]+"Font", "latin").Attr("typeface")
 			}
 		}
 	}
@@ -132,7 +146,8 @@ func (pal palette) shading(n *xmlscan.Node) colour {
 
 func readWordStyles(document *Part) *wordStyles {
 	root := document.Related("styles").root()
-	s := &wordStyles{byID: map[string]*xmlscan.Node{}, resolved: map[string]runLook{}, paper: white, palette: document.colours()}
+	s := &wordStyles{byID: map[string]*xmlscan.Node{}, resolved: map[string]runLook{}}
+	s.paper, s.palette = white, document.colours()
 	s.fonts = document.Related("theme").root().Child("themeElements", "fontScheme")
 	s.defaults = s.lookOf(root.Child("docDefaults", "rPrDefault", "rPr"))
 	s.paragraphDefaults = root.Child("docDefaults", "pPrDefault", "pPr")
@@ -146,18 +161,24 @@ func readWordStyles(document *Part) *wordStyles {
 	}
 	const deepestMargin = 144 * emuPerPoint
 	for _, p := range document.pkg.Parts {
-		if (p == document || p.Role == "header" || p.Role == "footer") && p.load() == nil {
-			height := tallestBackdrop(p.src)
-			s.marginBackdrop = s.marginBackdrop || height > 0
-			s.bodyBackdrop = s.bodyBackdrop || height > deepestMargin || height > 0 && p == document
+		isOnPage := p == document || p.Role == "header" || p.Role == "footer"
+		if !isOnPage || p.load() != nil {
+			continue
+		}
+		if height := tallestBackdrop(p.src); height > 0 {
+			s.marginBackdrop = true
+			s.bodyBackdrop = s.bodyBackdrop || p == document || height > deepestMargin
 		}
 	}
+	s.latest.look = s.inherited(inheritance{})
 	return s
 }
 
 // tallestBackdrop returns the height of the tallest drawing that text runs over. A watermark is too faint to count.
 func tallestBackdrop(src string) (tallest float64) {
-	if !strings.Contains(src, `behindDoc="1"`) && !strings.Contains(src, `behindDoc="true"`) && !strings.Contains(src, "z-index:-") {
+	const legacyBehind = "z-index:-"
+	if !strings.Contains(src, `behindDoc="1"`) && !strings.Contains(src, `behindDoc="true"`) &&
+		!strings.Contains(src, legacyBehind) {
 		return 0
 	}
 	behind, height := false, 0.0
@@ -172,8 +193,10 @@ func tallestBackdrop(src string) (tallest float64) {
 			height = decimal(s.Attr("cy"))
 		case s.Local == "wrapNone" && behind:
 			tallest = max(tallest, height)
-		case strings.Contains(s.Attr("style"), "z-index:-") && !strings.Contains(strings.ToLower(s.Attr("id")), "watermark"):
-			return math.Inf(1)
+		case strings.Contains(s.Attr("style"), legacyBehind):
+			if !strings.Contains(strings.ToLower(s.Attr("id")), "watermark") {
+				return math.Inf(1)
+			}
 		}
 	}
 	return tallest
@@ -237,8 +260,8 @@ func (s *wordStyles) look(id string) runLook {
 
 // runLook returns what a run sets itself, and through its character style.
 func (s *wordStyles) runLook(run *xmlscan.Node) (l runLook) {
-	for properties := range run.Elements() {
-		if properties.Is("rPr") { // an equation's run has two
+	for properties := run.First; properties != nil; properties = properties.Next {
+		if properties.Is("rPr") && properties.First != nil { // an equation's run has two
 			l = s.lookOf(properties).over(s.look(properties.Child("rStyle").Attr("val"))).over(l)
 		}
 	}
@@ -258,40 +281,57 @@ func (s *wordStyles) nameUse(id string) use {
 	return useSetting
 }
 
+// An inheritance is what a run takes from the paragraph and table around it.
+type inheritance struct {
+	style, tableStyle string
+	styledTable       bool
+	look              runLook
+}
+
+func (s *wordStyles) inherited(from inheritance) runLook {
+	defaults := s.defaults
+	if from.styledTable {
+		defaults.ink = unset
+	}
+	table := runLook{vanish: s.look(from.tableStyle).vanish} // its colours vary from cell to cell
+	return s.look(cmp.Or(from.style, s.normal)).over(table).over(defaults)
+}
+
 // hiding says whether a run's formatting hides it.
-func (s *wordStyles) hiding(run *xmlscan.Node, sc scope) doc.Hiding {
+func (s *wordStyles) hiding(run *xmlscan.Node, sc *scope) doc.Hiding {
 	if s == nil {
 		return doc.Visible
 	}
-	defaults := s.defaults
-	if sc.styledTable {
-		defaults.ink = unset
+	from := &s.latest
+	if from.style != sc.style || from.tableStyle != sc.tableStyle || from.styledTable != sc.styledTable {
+		from.style, from.tableStyle, from.styledTable = sc.style, sc.tableStyle, sc.styledTable
+		from.look = s.inherited(*from)
 	}
-	l := s.runLook(run).over(s.look(cmp.Or(sc.style, s.normal))).over(s.look(sc.tableStyle).concealment()).over(defaults)
-	// Word turns automatic text white on a dark paragraph or cell. Black behind
-	// single words is how people redact, whatever a given program makes of it.
+	l := s.runLook(run).over(from.look)
+	if l.vanish > 0 {
+		return doc.SwitchedOff
+	}
 	ink, back := l.ink, sc.back
 	for _, mark := range []colour{l.shade, l.highlight} {
 		if mark.isOpaque() {
 			back = mark
 		}
 	}
+	// Word turns automatic text white on a dark paragraph or cell. Black behind
+	// single words is how people redact, whatever a given program makes of it.
 	if !ink.isKnown() {
-		if ink = unset; back != sc.back || l.highlight.isOpaque() {
+		ink = unset
+		if back != sc.back || l.highlight.isOpaque() {
 			ink = black
 		}
 	}
-	switch {
-	case l.vanish > 0:
-		return doc.SwitchedOff
-	case l.halfPoints > 0 && l.halfPoints <= 2*smallestLegible, l.percentWide > 0 && l.percentWide <= narrowestLegible, l.ink == unfilled:
+	isTiny := l.halfPoints > 0 && l.halfPoints <= 2*smallestLegible
+	isSqueezed := l.percentWide > 0 && l.percentWide <= narrowestLegible
+	if isTiny || isSqueezed || l.ink == unfilled {
 		return cmp.Or(legibility(ink, back), doc.Invisible)
 	}
 	return legibility(ink, back)
 }
-
-// concealment leaves what hides text in any cell. A table style's colours vary from cell to cell.
-func (l runLook) concealment() runLook { return runLook{vanish: l.vanish} }
 
 // narrowestLegible is the same as smallestLegible for the width of letters, in per cent.
 const narrowestLegible = 10

@@ -80,7 +80,8 @@ func (s *section) read(code string) string {
 		return rest
 	case c == '\\' || c == '_' || c == '*':
 		_, next := utf8.DecodeRuneInString(code[1:])
-		if size += next; c == '\\' {
+		size += next
+		if c == '\\' {
 			t.text = code[1:size]
 		} else {
 			t.text = "" // padding

@@ -35,7 +35,8 @@ func (s *section) showNumber(v float64) string {
 		v = math.Round(v*scale) / scale // halves go up, where FormatFloat would round them to even
 	}
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(v, 'f', places, 64), ".")
-	return showWhole(s.tokens[:point], strings.TrimPrefix(whole, "0"), grouped) + showFraction(s.tokens[point:], fraction)
+	whole = strings.TrimPrefix(whole, "0")
+	return showWhole(s.tokens[:point], whole, grouped) + showFraction(s.tokens[point:], fraction)
 }
 
 // showWhole fills the placeholders from the right. The leftmost takes all the digits that remain.

@@ -90,11 +90,18 @@ func (v verifier) searchPart(part *ooxml.Part, contentType string, depth int) (s
 func (v verifier) searchXML(s *xmlscan.Scanner) (survives bool, err error) {
 	var text, settings passage
 	found := func() bool { return len(v.values.In(text.take())) > 0 || v.strongIn(settings.take()) }
-	cellType := ""
+	cellType, lastAttr := "", ""
 	for s.Next() {
 		switch s.Kind {
 		case xmlscan.StartTag:
-			settings.addAttrs(s.Attrs)
+			for i := range s.Attrs {
+				a := &s.Attrs[i]
+				isNamespace := a.Prefix == "xmlns" || a.Local == "xmlns"
+				if len(a.Raw) >= shortestStrong && a.Raw != lastAttr && !isNamespace {
+					settings.addApart(percent.Decode(a.Value()))
+					lastAttr = a.Raw // every cell of a sheet may have the same
+				}
+			}
 			switch s.Local {
 			case "c":
 				cellType = s.Attr("t")
@@ -144,14 +151,6 @@ func (p *passage) separate() {
 func (p *passage) addApart(text string) {
 	p.separate()
 	*p = append(append(*p, text...), barrier...)
-}
-
-func (p *passage) addAttrs(attrs []xmlscan.Attr) {
-	for i := range attrs {
-		if a := &attrs[i]; len(a.Raw) >= shortestStrong && a.Prefix != "xmlns" && a.Local != "xmlns" {
-			p.addApart(percent.Decode(a.Value()))
-		}
-	}
 }
 
 // take empties the passage.
