@@ -16,6 +16,17 @@ const (
 // Rank orders outcomes: the worse, the higher.
 func (o Outcome) Rank() int { return slices.Index([]Outcome{Clean, Review, Incomplete, Leak}, o) }
 
+// ExitCode returns the command line's exit status for o.
+func (o Outcome) ExitCode() int {
+	switch o {
+	case Leak:
+		return 1
+	case Incomplete:
+		return 3
+	}
+	return 0
+}
+
 // Worst returns the worse of two outcomes.
 func Worst(a, b Outcome) Outcome {
 	if b.Rank() > a.Rank() {

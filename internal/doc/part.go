@@ -107,6 +107,17 @@ func (p *Part) IsContext() bool {
 	return !isSelected
 }
 
+// IsContent reports whether a block is among what the reading and finding tools cover. In a document
+// with pages that is what the selected ones lay out, and what viewers add to them. In any other it is everything.
+func (p *Part) IsContent(block int32) bool {
+	return p.Document.Pages == nil || p.Blocks[block].Hiding == Visible && !p.IsContext()
+}
+
+// HasContent reports whether IsContent holds for any block, or the part is a page that gives them context.
+func (p *Part) HasContent() bool {
+	return p.Document.Pages == nil || slices.ContainsFunc(p.Blocks, func(b Block) bool { return b.Hiding == Visible })
+}
+
 // SpanOf returns the span of a whole block.
 func (p *Part) SpanOf(block int) Span {
 	return Span{int32(block), p.Blocks[block].Start, p.Blocks[block].End}

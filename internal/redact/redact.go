@@ -66,10 +66,10 @@ func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) 
 	d := p.Document
 	switch {
 	case d.Unread:
-		return &Result{Gaps: p.Gaps, Notes: []string{"The file cannot be read, so no file was written."}}, nil
+		return refused(p.Gaps, "The file cannot be read, so no file was written."), nil
 	case d.Format.Edit == nil:
 		gap := doc.Gap{Source: doc.WholeFile, Reason: "files of this format are read, but cannot be redacted"}
-		return &Result{Gaps: append(p.Gaps, gap), Notes: []string{"No file was written."}}, nil
+		return refused(append(p.Gaps, gap), "No file was written."), nil
 	case !p.IsEmpty(), d.HasExtras && p.IsRepair():
 		return r.rounds(ctx)
 	case d.HasExtras && r.Always:
@@ -83,6 +83,10 @@ func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) 
 	}
 	notes := append([]string{"Nothing was found to remove, so no file was written."}, r.unmatched()...)
 	return &Result{Gaps: p.Gaps, Notes: notes}, nil
+}
+
+func refused(gaps []doc.Gap, note string) *Result {
+	return &Result{Report: audit.Report{Verdict: audit.Incomplete}, Gaps: gaps, Notes: []string{note}}
 }
 
 func (r *redaction) rounds(ctx context.Context) (*Result, error) {

@@ -7,8 +7,9 @@ import (
 	"sync"
 )
 
+// The most that the cache holds.
 const (
-	cacheBytes   = 96 << 20
+	CacheBytes   = 96 << 20
 	cacheEntries = 16
 )
 
@@ -63,7 +64,7 @@ func (c *cache) get(key cacheKey) (any, bool) {
 }
 
 func (c *cache) put(entry cacheEntry) {
-	if entry.size > cacheBytes {
+	if entry.size > CacheBytes {
 		return
 	}
 	c.mu.Lock()
@@ -71,7 +72,7 @@ func (c *cache) put(entry cacheEntry) {
 	c.entries = append(slices.DeleteFunc(c.entries, func(e cacheEntry) bool { return e.key == entry.key }), entry)
 	total := 0
 	for i, e := range slices.Backward(c.entries) {
-		if total += e.size; total > cacheBytes || len(c.entries)-i > cacheEntries {
+		if total += e.size; total > CacheBytes || len(c.entries)-i > cacheEntries {
 			c.entries = slices.Delete(c.entries, 0, i+1)
 			break
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 )
@@ -27,8 +28,12 @@ type Env struct {
 	// Raw is true when a person has allowed unmasked values in results: by
 	// LACUNA_ALLOW_RAW for a server, by --raw on the command line.
 	Raw bool
+	// Formats are the program's.
+	Formats doc.Formats
 	// Providers join every Detector. Setup adds the policy's terms here.
 	Providers []detect.Provider
+	// Withheld, if set, finds the terms that must not reach a model even in a file's name.
+	Withheld detect.Provider
 	// Workers is nil where jobs run in this process.
 	Workers Workers
 

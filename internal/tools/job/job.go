@@ -46,6 +46,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 )
 
@@ -110,7 +111,9 @@ func (j Job[In, Out]) Spec() *Spec {
 			Name: j.Name, Title: j.Title, Description: j.Description, Toolset: j.Toolset,
 			Writes: j.Writes, Worker: j.Worker, Metered: j.Metered,
 			Unlisted: j.Unlisted, When: j.When, Verb: j.Verb,
-			Run: func(ctx context.Context, env *Env, in any) (any, error) { return j.Run(ctx, env, in.(In)) },
+			Run: func(ctx context.Context, env *Env, in any) (any, error) {
+				return j.Run(doc.WithProgress(ctx, env.Progress), env, in.(In))
+			},
 		},
 	}
 }

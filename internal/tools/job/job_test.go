@@ -22,8 +22,8 @@ func TestCache(t *testing.T) {
 	got := []bool{
 		built("a", "", 1, nil), built("a", "", 1, nil), built("a", "password", 1, nil),
 		built("bad", "", 1, errors.ErrUnsupported), built("bad", "", 1, nil),
-		built("too big", "", cacheBytes+1, nil), built("too big", "", cacheBytes+1, nil), built("a", "", 1, nil),
-		built("big", "", cacheBytes-1, nil), built("a", "", 1, nil), built("bad", "", 1, nil),
+		built("too big", "", CacheBytes+1, nil), built("too big", "", CacheBytes+1, nil), built("a", "", 1, nil),
+		built("big", "", CacheBytes-1, nil), built("a", "", 1, nil), built("bad", "", 1, nil),
 	}
 	if want := []bool{true, false, true, true, true, true, true, false, true, false, true}; !slices.Equal(got, want) {
 		t.Errorf("built %v", got)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/schema"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
@@ -18,6 +19,8 @@ type Program struct {
 	Instructions string
 	// Example is the commands that the program's help suggests first.
 	Example string
+	// Formats are those that the program reads and edits.
+	Formats doc.Formats
 	Entries []Entry
 	// Setup, if set, completes a new Env before any job runs: in the server, in
 	// each worker and on the command line. It must be quick. Its error stops the
@@ -25,9 +28,10 @@ type Program struct {
 	Setup func(*Env) error
 }
 
-// Prepare runs Setup on a new Env.
+// Prepare gives a new Env the formats, and runs Setup on it.
 func (p *Program) Prepare(env *Env) (err error) {
 	defer parallel.Recover(&err)
+	env.Formats = p.Formats
 	if p.Setup == nil {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
-	"github.com/lacuna-mcp/lacuna/internal/tools/wording"
 )
 
 // The verdicts.
@@ -75,7 +75,7 @@ func (r Result) Text() string {
 	}
 	row("Fingerprint", r.SealFingerprint)
 	if r.RegionCount != nil {
-		row("Cleared", new(wording.Count(*r.RegionCount, "region")+" in "+wording.Count(*r.PageCount, "page")))
+		row("Cleared", new(results.Count(*r.RegionCount, "region")+" in "+results.Count(*r.PageCount, "page")))
 	}
 	if p := r.LicenseProvenance; p != nil {
 		row("Licensee", p.LicensedTo)

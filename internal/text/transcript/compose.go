@@ -1,0 +1,162 @@
+package transcript
+
+import (
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// knownConfidence yields to the same value found in the text, whose rule says more.
+const knownConfidence = 0.5
+
+// Compose sets out parts as text: a line for each paragraph or row, tabs between cells, a blank line
+// between pages, and a line such as "[sheet 2]" wherever else the place changes. The hits become Known.
+// Authors, formulas and other markup are left out unless they have a hit.
+func Compose(parts []*doc.Part, hits search.Hits) Transcript { return compose(parts, hits, false) }
+
+// OfPart is Compose for a part that is one block, whose text it keeps as it is.
+func OfPart(part *doc.Part, hits []search.Hit) Transcript {
+	c := composer{Transcript: Transcript{Text: part.Text}}
+	c.note(part, 0, hits, 0)
+	return c.Transcript
+}
+
+type composer struct {
+	Transcript
+	text       strings.Builder
+	exhaustive bool
+	heading    string
+	last       doc.Block
+}
+
+func compose(parts []*doc.Part, hits search.Hits, exhaustive bool) Transcript {
+	if len(parts) == 0 {
+		return Transcript{}
+	}
+	// A text file is its own transcript, to the byte, so that it can be restored.
+	isTextFile := parts[0].Document.Kind == doc.Text && parts[0].Document.Host == nil
+	if isTextFile && (!exhaustive || hits[1:].Count() == 0) {
+		return OfPart(parts[0], hits[0])
+	}
+	c := composer{exhaustive: exhaustive}
+	for i, list := range hits.WithoutRepeats(parts) {
+		c.addPart(parts[i], list)
+	}
+	c.Text = c.text.String() + "\n"
+	return c.Transcript
+}
+
+func (c *composer) addPart(part *doc.Part, hits []search.Hit) {
+	for i, block := range part.Blocks {
+		own := 0
+		for own < len(hits) && int(hits[own].Block) == i {
+			own++
+		}
+		isWanted := part.IsContent(int32(i)) && (own > 0 || isWorthReading(block)) || c.exhaustive && own > 0
+		if isWanted && !block.Has(doc.Echo) && block.Start < block.End {
+			c.addBlock(part, i, hits[:own])
+		}
+		hits = hits[own:]
+	}
+}
+
+func isWorthReading(block doc.Block) bool {
+	return !block.Has(doc.Repeat) && !block.Hiding.Routine() && block.Hiding != doc.Author
+}
+
+func (c *composer) addBlock(part *doc.Part, index int, hits []search.Hit) {
+	block, text := part.Blocks[index], part.Slice(part.SpanOf(index))
+	if heading := headingOf(part, block); heading != c.heading || c.text.Len() == 0 {
+		c.startSection(part, heading)
+		c.text.WriteString(tabs(block.Column - 1))
+	} else {
+		c.text.WriteString(separator(c.last, block))
+	}
+	if part.IsPage() {
+		text = strings.TrimSuffix(text, "\n")
+	}
+	c.note(part, index, hits, c.text.Len()-int(block.Start))
+	c.text.WriteString(text)
+	c.last = block
+	for _, h := range hits {
+		if c.exhaustive && h.Interrupted { // a search of the text would not find it
+			c.text.WriteString("\n" + h.Text(part))
+		}
+	}
+}
+
+func headingOf(part *doc.Part, block doc.Block) string {
+	place := part.Document.Within(part.Place)
+	if block.Hiding == doc.Visible || block.Hiding == part.Hiding || block.Column > 0 {
+		return place
+	}
+	return place + ", " + block.Hiding.String()
+}
+
+// startSection leaves the heading out where the text speaks for itself: on a page, and at the start of a body.
+func (c *composer) startSection(part *doc.Part, heading string) {
+	isFirst := c.text.Len() == 0
+	if !isFirst {
+		c.text.WriteString("\n\n")
+	}
+	isOwnPage := part.IsPage() && part.Document.Host == nil
+	if !isOwnPage && (!isFirst || heading != "document" && heading != "") {
+		c.text.WriteString("[" + heading + "]\n")
+	}
+	c.heading, c.last = heading, doc.Block{}
+	if c.exhaustive {
+		c.Places = append(c.Places, Place{c.text.Len(), heading})
+	}
+}
+
+func separator(last, block doc.Block) string {
+	if last.Column > 0 && block.Column > last.Column && block.Row == last.Row {
+		return tabs(block.Column - last.Column)
+	}
+	return "\n" + tabs(block.Column-1)
+}
+
+// tabs stands for a number of columns, up to a width that still reads as a table.
+func tabs(columns int32) string {
+	const widest = 16
+	return strings.Repeat("\t", int(min(max(columns, 0), widest)))
+}
+
+// note records the hits and hidden text of a block, whose offsets in the transcript are those in its part plus shift.
+func (c *composer) note(part *doc.Part, index int, hits []search.Hit, shift int) {
+	at := func(kind detect.Kind, s doc.Span, confidence float64) detect.Finding {
+		return detect.Finding{Kind: kind, Start: int(s.Start) + shift, End: int(s.End) + shift, Confidence: confidence, Rule: string(kind)}
+	}
+	for _, h := range hits {
+		c.Known = append(c.Known, at(h.Kind, h.Span, knownConfidence))
+		if c.exhaustive {
+			c.Places = append(c.Places, Place{int(h.Start) + shift, part.PlaceOf(h.Span)})
+		}
+	}
+	whole := part.SpanOf(index)
+	if isConcealed(part, index) {
+		c.Hidden = append(c.Hidden, at(detect.Hidden, whole, 1))
+		return
+	}
+	for _, hidden := range part.HiddenIn(whole) {
+		if hidden.Start < hidden.End && (part.IsPage() || part.SaysSomething(hidden)) {
+			c.Hidden = append(c.Hidden, at(detect.Hidden, hidden.Span, 1))
+		}
+	}
+}
+
+// isConcealed reports whether a block is withheld whole from callers.
+func isConcealed(part *doc.Part, index int) bool {
+	block := part.Blocks[index]
+	if block.Hiding.Concealed() || block.Has(doc.Repeat) || !part.IsContent(int32(index)) {
+		return true
+	}
+	for host := part.Document.HiddenIn(); host != nil; host = host.Parent.HiddenIn() {
+		if host.Hiding.Concealed() {
+			return true
+		}
+	}
+	return false
+}

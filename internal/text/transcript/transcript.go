@@ -1,0 +1,100 @@
+// Package transcript turns a document into one plain text, for the tools that treat every format alike.
+package transcript
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// MaxText is the most text, in bytes, that one file may hold.
+const MaxText = 64 << 20
+
+// A Transcript is the unmasked text of a file. Offsets are bytes into Text.
+type Transcript struct {
+	Text     string
+	Encoding plaintext.Encoding // of a text file
+	// Hidden is the text that a reader cannot see, sorted and never overlapping.
+	Hidden []detect.Finding
+	// Known is what was found with the help of the file's structure, such as a number
+	// that its column's heading makes an identifier. It is sorted, and may overlap.
+	Known []detect.Finding
+	// Places is by Start. Only Exhaustive gives any.
+	Places []Place
+	Gaps   []doc.Gap
+}
+
+// A Place names the text from Start on, such as "page 2" or "sheet 1, cell B4".
+type Place struct {
+	Start int
+	Name  string
+}
+
+// Of returns what there is to read in a document and the files inside it. terms join the identifiers in Known.
+func Of(d *doc.Document, terms []detect.Provider) (Transcript, error) {
+	return transcribe(d, terms, false)
+}
+
+// Exhaustive is Of, and adds as hidden text whatever else holds a term or an identifier, such as a PDF's bookmarks.
+func Exhaustive(d *doc.Document, terms []detect.Provider) (Transcript, error) {
+	return transcribe(d, terms, true)
+}
+
+func transcribe(d *doc.Document, terms []detect.Provider, exhaustive bool) (Transcript, error) {
+	parts := d.AllParts()
+	// The rest is searched just as well in the transcript, which the caller does.
+	hasStructure := func(part *doc.Part) bool {
+		isPlain := len(part.Blocks) == 1 && part.Blocks[0].Start == 0 && part.Prose && !part.HasUnseen()
+		return !isPlain && (exhaustive || part.HasContent())
+	}
+	hits := search.Detect(parts, search.Query{Kinds: detect.IdentifierKinds(), Terms: terms, Only: hasStructure})
+	t := compose(parts, hits, exhaustive)
+	if len(t.Text) > MaxText {
+		return Transcript{}, fmt.Errorf("more text than the limit of %d MiB: split the file", MaxText>>20)
+	}
+	t.Gaps = d.AllGaps()
+	t.Encoding, _ = d.Native.(plaintext.Encoding)
+	return t, nil
+}
+
+// Coverage is the part of a result that names what was not read.
+type Coverage struct {
+	NotScanned []doc.Gap `json:"notScanned" help:"What could not be read, and so is missing from this result."`
+}
+
+// Coverage returns nil if the whole file was read.
+func (t Transcript) Coverage() *Coverage {
+	if len(t.Gaps) == 0 {
+		return nil
+	}
+	return &Coverage{t.Gaps}
+}
+
+// Place says where an offset is. Within an Office file it is exact only in Known.
+func (t Transcript) Place(offset int) string {
+	i := sort.Search(len(t.Places), func(i int) bool { return t.Places[i].Start > offset })
+	if i == 0 {
+		return ""
+	}
+	return t.Places[i-1].Name
+}
+
+// Find returns all that must be withheld, sorted and never overlapping: the given kinds,
+// what the providers find, and the hidden text. A finding that touches hidden text becomes part of it.
+func (t Transcript) Find(kinds []detect.Kind, providers ...detect.Provider) []detect.Finding {
+	found := detect.New(kinds, append(slices.Clip(providers), known(t.Known))...).Find(t.Text)
+	if len(t.Hidden) == 0 {
+		return found
+	}
+	return span.MergeFindings(append(found, t.Hidden...))
+}
+
+type known []detect.Finding
+
+func (k known) Detect(string) []detect.Finding { return k }

@@ -1,0 +1,107 @@
+// Package checktools declares the jobs that check, search and read a document. They change
+// nothing, and the free edition offers four of them.
+package checktools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/check"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// RedactionRequest asks whether a PDF's redactions worked.
+type RedactionRequest struct {
+	input.PDFPages
+	Kinds []detect.Kind `json:"kinds,omitempty" flag:"kinds,comma" help:"further kinds to list where they are visible, such as person"`
+}
+
+// Redaction is the tool check_redaction.
+var Redaction = job.Job[RedactionRequest, results.Checked]{
+	Name: "check_redaction", Title: "Check whether a PDF's redactions worked", Toolset: settings.PDF, Worker: true, Metered: true,
+	Description: "Did the black boxes work? Finds text and pictures under marks, invisible text, and values left in " +
+		"earlier revisions, metadata, fields, comments and attachments. Use it before a PDF is sent.",
+	Run: func(ctx context.Context, env *job.Env, in RedactionRequest) (results.Checked, error) {
+		d, err := in.Open(ctx, env)
+		if err != nil {
+			return results.Checked{}, err
+		}
+		checked, err := Check(ctx, env, in.PDFPath, d, in.Kinds)
+		return checked.Checked, err
+	},
+}
+
+// FileRequest asks whether a file is safe to send.
+type FileRequest struct {
+	input.File
+	Kinds []detect.Kind `json:"kinds,omitempty" flag:"kinds,comma" help:"further kinds to list where they are visible, such as person"`
+}
+
+// File checks one file of any format. The tool check_document adds a report to it.
+var File = job.Job[FileRequest, results.CheckedFile]{
+	Name: "check_file", Worker: true, Unlisted: true,
+	Run: func(ctx context.Context, env *job.Env, in FileRequest) (results.CheckedFile, error) {
+		d, err := in.Open(ctx, env)
+		if err != nil {
+			return results.CheckedFile{}, err
+		}
+		return Check(ctx, env, in.Path, d, in.Kinds)
+	},
+}
+
+// Check judges an open document, and words the verdict.
+func Check(ctx context.Context, env *job.Env, path string, d *doc.Document, more []detect.Kind) (results.CheckedFile, error) {
+	return results.OfCheck(ctx, path, d, check.Judge(d, env.Providers, more...))
+}
+
+// Verify is the tool verify_redaction.
+var Verify = job.Job[input.PDF, results.Verified]{
+	Name: "verify_redaction", Title: "Verify a redacted PDF", Toolset: settings.PDF, Worker: true,
+	Description: "Confirm that a PDF that Lacuna redacted is sound: the full check, and that every region in its audit sidecar is empty.",
+	Verb:        &job.Verb{Name: "verify-redaction", Example: "lacuna verify-redaction filing-redacted.pdf", EachFile: true},
+	Run:         verify,
+}
+
+func verify(ctx context.Context, env *job.Env, in input.PDF) (results.Verified, error) {
+	d, err := input.PDFPages{PDF: in}.Open(ctx, env)
+	if err != nil {
+		return results.Verified{}, err
+	}
+	checked, err := Check(ctx, env, in.PDFPath, d, nil)
+	if err != nil {
+		return results.Verified{}, err
+	}
+	report, problem := readSidecar(env, input.Unmask(env, in.PDFPath), d)
+	var occupied []audit.Region
+	if report != nil {
+		occupied, err = audit.Occupied(ctx, d, report.Regions)
+	}
+	result := results.OfVerification(checked.Checked, report, occupied)
+	if problem != nil {
+		result.Note = input.Withhold(env, fmt.Sprintf("Only the full check was run: %v.", problem))
+	}
+	return result, err
+}
+
+// readSidecar returns neither a report nor an error if there is no sidecar.
+func readSidecar(env *job.Env, path string, d *doc.Document) (*audit.Report, error) {
+	sidecar, err := env.Files.ReadFile(audit.SidecarPath(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	data, err := d.Source.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	return audit.ReadSidecar(sidecar, data)
+}

@@ -1,0 +1,74 @@
+package checktools
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+type extractRequest struct {
+	input.PDFPages
+	input.KindFilter
+	Masked *bool `json:"masked,omitempty" help:"true by default; false works only if the operator allows raw text"`
+}
+
+// Extract is the tool extract_pdf_text.
+var Extract = job.Job[extractRequest, results.Extracted]{
+	Name: "extract_pdf_text", Title: "Read a PDF with its secrets masked", Toolset: settings.PDF, Worker: true,
+	Description: "Read a PDF's text, page by page, with identifiers, names and hidden text masked. " +
+		"If the values must come back in what you write, use protect instead.",
+	Run: func(ctx context.Context, env *job.Env, in extractRequest) (results.Extracted, error) {
+		masked := in.Masked == nil || *in.Masked
+		if err := env.RequireRaw(); err != nil && !masked {
+			return results.Extracted{}, err
+		}
+		d, err := in.Open(ctx, env)
+		if err != nil {
+			return results.Extracted{}, err
+		}
+		return ExtractFrom(env, d, in.KindFilter, masked)
+	},
+}
+
+// ExtractFrom returns a document's text with its sensitive spans. Identifiers are among those whatever the filter says.
+func ExtractFrom(env *job.Env, d *doc.Document, filter input.KindFilter, masked bool) (results.Extracted, error) {
+	kinds, err := filter.Resolve()
+	if err != nil {
+		return results.Extracted{}, err
+	}
+	query := search.Query{Kinds: append(kinds, detect.IdentifierKinds()...), Terms: env.Providers, Only: (*doc.Part).HasContent}
+	return results.OfText(d, search.Detect(d.AllParts(), query), masked), nil
+}
+
+// Text is the verb text.
+var Text = job.Command[ReadRequest]{
+	Verb: job.Verb{
+		Name: "text", Short: "Print a document's text with its secrets masked", Raw: true,
+		Example: "lacuna text letter.docx\nlacuna text --raw --pages 1-3 report.pdf",
+	},
+	Run: func(ctx context.Context, env *job.Env, in ReadRequest, console *job.Console) error {
+		isBare := env.Raw && !console.JSON // it has no use for spans
+		d, err := input.Open(ctx, env, in.Path, doc.Options{Password: in.Password, Pages: in.Pages, TextOnly: isBare})
+		if err != nil {
+			return err
+		}
+		var result results.Extracted
+		if isBare && d.Pages != nil && len(env.Providers) == 0 {
+			result = results.OfText(d, make(search.Hits, len(d.Parts)), false)
+		} else if result, err = ExtractFrom(env, d, in.KindFilter, !env.Raw); err != nil {
+			return err
+		}
+		console.Print(result)
+		for _, gap := range result.NotScanned {
+			fmt.Fprintf(console.Err, "lacuna: %s: %s\n", gap.Source, gap.Reason)
+		}
+		return nil
+	},
+}

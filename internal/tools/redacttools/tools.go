@@ -1,0 +1,117 @@
+// Package redacttools declares the jobs that write a redacted copy of one file.
+package redacttools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/plan"
+	"github.com/lacuna-mcp/lacuna/internal/redact"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// PDFOutput is the part of a request that the two PDF tools share.
+type PDFOutput struct {
+	input.PDF
+	OutputPath string `json:"outputPath" flag:"output,o,required" help:"a new file; its audit is written beside it"`
+	KeepLayout bool   `json:"keepLayout,omitempty" flag:"keep-layout" help:"move no text; the gaps then show how wide each value was"`
+}
+
+func (in PDFOutput) order(request plan.Request) order {
+	return order{
+		path: in.PDFPath, outputPath: in.OutputPath, request: request,
+		reading: doc.Options{Password: in.Password, Only: doc.PDF},
+		options: redact.Options{KeepLayout: in.KeepLayout},
+	}
+}
+
+type regionsRequest struct {
+	PDFOutput
+	Regions []doc.Region `json:"regions" min:"1" help:"as find_sensitive_regions and locate_text give them"`
+}
+
+// ByRegion is the tool redact_pdf.
+var ByRegion = job.Job[regionsRequest, Redacted]{
+	Name: "redact_pdf", Title: "Redact areas of a PDF", Toolset: settings.PDF, Worker: true, Writes: true,
+	Description: "Write a copy of a PDF with everything in the given boxes deleted and blacked out, and verify it. " +
+		"To remove a word or a kind of value everywhere, use redact_by_entity.",
+	Run: func(ctx context.Context, env *job.Env, in regionsRequest) (Redacted, error) {
+		result, err := in.order(plan.Request{Regions: in.Regions}).run(ctx, env)
+		return result.Redacted, err
+	},
+}
+
+// Wanted is the part of a request that says which values go.
+type Wanted struct {
+	input.KindFilter
+	Texts []string `json:"texts,omitempty" flag:"text,t" help:"words or numbers to remove; without kinds, only these go"`
+}
+
+// Request resolves the kinds: absent, they are the default ones unless there are texts; empty, they are none.
+func (in Wanted) Request() (plan.Request, error) {
+	wantsDefault := in.Kinds == nil && len(in.Texts) == 0
+	if len(in.Kinds) == 0 && !wantsDefault {
+		return plan.Request{Texts: in.Texts}, nil
+	}
+	kinds, err := in.Resolve()
+	if err == nil && len(kinds) == 0 {
+		err = fmt.Errorf("none of the kinds belongs to the regions %s: leave regions out", strings.Join(in.Regions, ", "))
+	}
+	return plan.Request{Kinds: kinds, Texts: in.Texts}, err
+}
+
+type entityRequest struct {
+	PDFOutput
+	Wanted
+	DrawBox *bool `json:"drawBox,omitempty" help:"true by default"`
+}
+
+// ByEntity is the tool redact_by_entity.
+var ByEntity = job.Job[entityRequest, Redacted]{
+	Name: "redact_by_entity", Title: "Redact values from a PDF", Toolset: settings.PDF, Worker: true, Writes: true,
+	Description: "Write a copy of a PDF with the given texts and kinds of value deleted everywhere, and verify it. " +
+		"With neither, every identifier and name goes. With kinds: [] it only repairs a failed redaction.",
+	Run: func(ctx context.Context, env *job.Env, in entityRequest) (Redacted, error) {
+		request, err := in.Request()
+		if err != nil {
+			return Redacted{}, err
+		}
+		o := in.order(request)
+		o.options.NoBoxes = in.DrawBox != nil && !*in.DrawBox
+		result, err := o.run(ctx, env)
+		return result.Redacted, err
+	},
+}
+
+// DocumentRequest asks for values to be removed from a file of any format.
+type DocumentRequest struct {
+	Path       string `json:"path" arg:"FILE|DIR" help:"a PDF, Word, Excel, PowerPoint or text file"`
+	OutputPath string `json:"outputPath" flag:"output,o,required" help:"a new file of the same type; its audit is written beside it"`
+	Wanted
+	Password   string `json:"password,omitempty" flag:"password" help:"if a PDF needs one"`
+	KeepLayout bool   `json:"keepLayout,omitempty" flag:"keep-layout" help:"in a PDF, move no text; the gaps then show how wide each value was"`
+	// Always has a file written even if nothing is found, provided that all of it was searched.
+	Always bool `json:"-"`
+}
+
+// Document is the tool redact_document.
+var Document = job.Job[DocumentRequest, RedactedFile]{
+	Name: "redact_document", Title: "Redact values from any document", Toolset: settings.Office, Worker: true, Writes: true,
+	Description: "Write a copy of a Word, Excel, PowerPoint, PDF or text file with the given texts and kinds of value removed from every part, " +
+		"and verify it. With neither, every identifier and name goes. With kinds: [] it only repairs what check_document calls a leak.",
+	Run: func(ctx context.Context, env *job.Env, in DocumentRequest) (RedactedFile, error) {
+		request, err := in.Request()
+		if err != nil {
+			return RedactedFile{}, err
+		}
+		return order{
+			path: in.Path, outputPath: in.OutputPath, request: request,
+			reading: doc.Options{Password: in.Password},
+			options: redact.Options{KeepLayout: in.KeepLayout, Always: in.Always},
+		}.run(ctx, env)
+	},
+}
