@@ -72,7 +72,7 @@ func (f *File) readPageFacts(ctx context.Context) error {
 		_, selected := slices.BinarySearch(f.selected, page)
 		switch {
 		case !selected && f.textOnly: // nothing can be masked, so no context is needed
-			f.facts[page].part = doc.OneBlock(pagePlace(page), "")
+			f.facts[page].part = pagePart(page, "")
 			continue
 		case !selected:
 			depths[page] = TextLayer
@@ -89,7 +89,11 @@ func (f *File) readPageFacts(ctx context.Context) error {
 	})
 }
 
-func pagePlace(page int) string { return "page " + strconv.Itoa(page+1) }
+func pagePart(page int, text string) *doc.Part {
+	part := doc.OneBlock("page "+strconv.Itoa(page+1), text)
+	part.Page = page + 1
+	return part
+}
 
 func factsOf(page *Page, depth Depth) pageFacts {
 	scene := page.Scene
@@ -123,7 +127,7 @@ func factsOf(page *Page, depth Depth) pageFacts {
 }
 
 func partOf(page *Page) *doc.Part {
-	part := doc.OneBlock(pagePlace(page.Index), page.Text)
+	part := pagePart(page.Index, page.Text)
 	part.Hidden = hiddenOn(page)
 	for _, problem := range page.Problems {
 		if !slices.Contains(part.Problems, problem) {

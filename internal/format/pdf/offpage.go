@@ -201,7 +201,8 @@ func (r *offPageReader) add(item *Item, b block) {
 func (r *offPageReader) partFor(at place) partBuilder {
 	part, known := r.parts[at]
 	if !known {
-		part = partBuilder{doc.NewBuilder(&doc.Part{Place: at.String(), Hiding: at.class}), len(r.sources)}
+		empty := &doc.Part{Place: at.String(), Page: at.page + 1, Hiding: at.class}
+		part = partBuilder{doc.NewBuilder(empty), len(r.sources)}
 		r.parts[at] = part
 		r.sources = append(r.sources, nil)
 		r.document.Parts = append(r.document.Parts, part.Part)

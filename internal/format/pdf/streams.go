@@ -45,10 +45,10 @@ func (r *offPageReader) readPictureMetadata(image Entry) {
 	data, _, _, _ := image.Value.Encoded() // drawing it reports any damage
 	notes := photo.Read(data)
 	for _, text := range notes.Texts {
-		r.addText(item, decodeText([]byte(text)))
+		r.addText(item, text)
 	}
 	for _, author := range notes.Authors {
-		r.add(item, block{text: decodeText([]byte(author)), hiding: doc.Author})
+		r.add(item, block{text: author, hiding: doc.Author})
 	}
 	if notes.Located {
 		r.add(item, block{text: "GPS", hiding: doc.PictureLocation, traits: doc.Opaque})
@@ -150,7 +150,7 @@ func (r *offPageReader) readFile(item *Item, data []byte, damaged bool) {
 func beginsLikeTable(data []byte) bool { return len(data) > 0 && data[0] < '\b' }
 
 func (r *offPageReader) readMarkup(item *Item, source string) {
-	for _, field := range markup.Fields(source) {
+	for field := range markup.All(source) {
 		b := block{text: field.Text, label: field.Label, hiding: item.hiding()}
 		if field.Author {
 			b.hiding = doc.Author

@@ -26,12 +26,7 @@ func (e *Entry) Text() string {
 	if e.Key == "URI" || e.Key == "F" || e.Key == "UF" {
 		raw = percentDecoded(raw)
 	}
-	return decodeText(raw)
-}
-
-// decodeText allows for the names, links and careless strings that are UTF-8 without saying so.
-func decodeText(raw []byte) string {
-	if utf8.Valid(raw) {
+	if utf8.Valid(raw) { // names, links and many careless strings are UTF-8 without saying so
 		return string(raw)
 	}
 	return cos.DecodeText(raw)
@@ -86,7 +81,7 @@ func (r *offPageReader) readString(item *Item) {
 
 func withoutTags(richText string) string {
 	var lines []string
-	for _, field := range markup.Fields(richText) {
+	for field := range markup.All(richText) {
 		lines = append(lines, field.Text)
 	}
 	return strings.Join(lines, "\n")
