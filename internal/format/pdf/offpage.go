@@ -17,6 +17,8 @@ type Item struct {
 	Entry
 	// Glyphs are those that it would draw, if it is a content stream or a lost page.
 	Glyphs content.Usage
+	// Unread says that some of it is among the document's gaps.
+	Unread bool
 
 	listed bool // in File.Items
 }
@@ -212,6 +214,7 @@ func (r *offPageReader) partFor(at place) partBuilder {
 
 func (r *offPageReader) addGap(item *Item, reason string) {
 	r.list(item)
+	item.Unread = true
 	gap := doc.Gap{Source: item.place().String(), Reason: reason}
 	if !r.gaps[gap] {
 		r.gaps[gap] = true

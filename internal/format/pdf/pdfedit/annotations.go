@@ -1,0 +1,133 @@
+package pdfedit
+
+import (
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+)
+
+// How much of an annotation's rectangle must be cleared for it to be affected.
+// A region that is drawn by hand often grazes a neighbour, which should stay.
+const (
+	linkShare    = 0.3
+	fieldShare   = 0.2
+	commentShare = 0.5
+)
+
+// annotationPlan says that an annotation goes, or now reads as text.
+type annotationPlan struct {
+	content.Annotation
+	index int
+	drop  bool
+	text  string
+}
+
+// planAnnotations drops the annotations that go with an area, and rewrites the
+// value of those whose appearance loses text.
+func (p *planner) planAnnotations() {
+	remaining, edited := p.annotationTexts()
+	areas := p.indexAreas()
+	for i, a := range p.Scene.Annotations {
+		plan := annotationPlan{Annotation: a, index: i, text: strings.TrimSpace(remaining[i].String())}
+		rect := a.Key("Rect").Rect()
+		inRegions, inBoxes := p.coveredShare(rect, areas.Touching(rect))
+		// Without an appearance, viewers draw a field's or text box's value themselves.
+		viewerDrawn := content.AppearanceOf(a.Value).IsNull()
+		switch a.Subtype {
+		case "Redact":
+			plan.drop = true
+		case "Link": // its target is often the value itself
+			plan.drop = inBoxes > linkShare && a.Key("A").Has("URI")
+		case "Widget":
+			edited[i] = edited[i] || (inRegions > fieldShare && viewerDrawn)
+		default:
+			indivisible := a.Has("InkList") || (a.Subtype == "FreeText" && viewerDrawn)
+			plan.drop = inRegions > commentShare || (inRegions > 0 && indivisible)
+		}
+		if plan.drop || edited[i] {
+			p.annotations = append(p.annotations, plan)
+		}
+	}
+}
+
+// annotationTexts returns what each annotation's appearance still shows, and whether it loses a glyph.
+func (p *planner) annotationTexts() (remaining []strings.Builder, edited []bool) {
+	remaining, edited = make([]strings.Builder, len(p.Scene.Annotations)), make([]bool, len(p.Scene.Annotations))
+	for i, item := range p.Items {
+		a := p.streams[p.runOf(item.Glyph).Stream].Annotation
+		switch {
+		case a < 0:
+		case p.gone[item.Glyph]:
+			edited[a] = true
+		case i == 0 || item.Start == p.Items[i-1].End:
+			remaining[a].WriteString(p.Text[item.Start:item.End])
+		case item.Start > p.Items[i-1].End:
+			remaining[a].WriteString(" " + p.Text[item.Start:item.End])
+		}
+	}
+	return remaining, edited
+}
+
+// coveredShare returns how much of a rectangle the regions near it take up, and how much all boxes do.
+func (p *planner) coveredShare(rect geom.Rect, near []int32) (regions, boxes float64) {
+	if rect.Area() == 0 {
+		return 0, 0
+	}
+	for _, i := range near {
+		if a := p.areas[i]; a.boxed {
+			share := a.quad.Bounds().Intersect(rect).Area() / rect.Area()
+			boxes += share
+			if a.everything {
+				regions += share
+			}
+		}
+	}
+	return regions, boxes
+}
+
+// setText makes an annotation's value what its appearance now shows, and drops its other forms.
+func (a *annotationPlan) setText() {
+	a.Key("AP").Delete("D", "R")
+	a.Delete("RC")
+	if a.Subtype != "Widget" {
+		if a.Has("Contents") {
+			a.Set("Contents", a.text)
+		}
+		return
+	}
+	field := a.Value
+	for depth := 0; !field.IsNull() && depth < cos.MaxDepth; depth++ {
+		field.Delete("RV", "DV", "I")
+		// A name is a button's state, and a dictionary is a signature.
+		if kind := field.Key("V").Kind(); kind != cos.KindNull && kind != cos.KindName && kind != cos.KindDict {
+			field.Set("V", a.text)
+		}
+		field = field.Key("Parent")
+	}
+}
+
+// dropAnnotations removes annotations with their pop-ups and replies, and counts them.
+func (e *editor) dropAnnotations(unwanted func(cos.Value) bool) int {
+	count := 0
+	for _, page := range e.Pages {
+		var kept, gone []cos.Value
+		for _, a := range page.Key("Annots").Items() {
+			isItsPopup := a.Key("Subtype").Name() == "Popup" && unwanted(a.Key("Parent"))
+			if unwanted(a) || unwanted(a.Key("IRT")) || isItsPopup {
+				gone = append(gone, a)
+			} else {
+				kept = append(kept, a)
+			}
+		}
+		for _, a := range gone {
+			e.PDF.Remove(a) // tags may refer to it too
+		}
+		if len(gone) > 0 {
+			page.Set("Annots", kept)
+		}
+		count += len(gone)
+	}
+	return count
+}

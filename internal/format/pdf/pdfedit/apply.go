@@ -1,0 +1,146 @@
+package pdfedit
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/pixels"
+)
+
+// pageWriter applies plans to a file. A form or image may be drawn in other
+// places too, so each edited use gets a copy; the original goes once nothing draws it.
+type pageWriter struct {
+	*editor
+	copies  map[[sha256.Size]byte]cos.Value // equal edits share a copy
+	uses    map[int]int                     // of the originals, by object number, less those replaced
+	dropped map[cos.Identity]bool           // annotations
+}
+
+func (e *editor) applyPlans(ctx context.Context, plans []*pagePlan) error {
+	w := &pageWriter{e, map[[sha256.Size]byte]cos.Value{}, map[int]int{}, map[cos.Identity]bool{}}
+	for page := range e.Pages {
+		for _, number := range e.Drawn(page) {
+			w.uses[number]++
+		}
+	}
+	for _, plan := range plans {
+		if err := w.write(plan); err != nil {
+			return pageError(plan.index, err)
+		}
+		e.record(plan)
+		doc.Progress(ctx, plan.index+1, len(e.Pages))
+	}
+	for number, uses := range w.uses {
+		if uses <= 0 {
+			e.PDF.Remove(e.PDF.Object(number))
+		}
+	}
+	isDropped := func(annotation cos.Value) bool { return w.dropped[annotation.Identity()] }
+	e.receipt.Count(removedAnnotations, e.dropAnnotations(isDropped))
+	return nil
+}
+
+func (w *pageWriter) write(plan *pagePlan) error {
+	page := w.Pages[plan.index]
+	if page.Resources.IsNull() {
+		page.Set("Resources", cos.Dict{})
+		plan.streams[0].Resources = page.Key("Resources")
+	}
+	for _, image := range plan.images {
+		blanked, err := w.copyOf(image.image, fmt.Append(nil, image.areas), func() (cos.Value, error) {
+			return pixels.Overwrite(image.image, image.areas, w.Pictures.Codec)
+		})
+		if err != nil {
+			return err
+		}
+		plan.drawInstead(image.Source, blanked)
+		w.receipt.Count(removedPixels, len(image.areas))
+	}
+	for i := len(plan.streams) - 1; i >= 0; i-- { // a form's edit is an edit of the stream that draws it
+		if stream := &plan.streams[i]; len(stream.splices)+len(stream.boxes) > 0 {
+			w.writeStream(plan, stream, page)
+		}
+	}
+	for _, properties := range plan.properties {
+		properties.Delete(standInKeys...)
+	}
+	for _, a := range plan.annotations {
+		if a.drop {
+			w.dropped[a.Identity()] = true
+		} else {
+			a.setText()
+		}
+	}
+	return nil
+}
+
+// copyOf returns the copy of an object that has the given edit, and calls create if there is none yet.
+func (w *pageWriter) copyOf(original cos.Value, edit []byte, create func() (cos.Value, error)) (cos.Value, error) {
+	if original.Number() == 0 {
+		return create()
+	}
+	w.uses[original.Number()]--
+	key := sha256.Sum256(fmt.Append(edit, " ", original.Number()))
+	if known, ok := w.copies[key]; ok {
+		return known, nil
+	}
+	created, err := create()
+	w.copies[key] = created
+	return created, err
+}
+
+func (w *pageWriter) writeStream(plan *pagePlan, stream *streamPlan, page cos.Page) {
+	data := stream.bytes()
+	switch stream.Role {
+	case content.PageContent:
+		page.Set("Contents", w.PDF.NewStream(cos.Dict{}, data))
+		return
+	case content.Cell: // it repeats, so every use loses the same
+		stream.Object.SetData(data)
+		return
+	}
+	edited, _ := w.copyOf(stream.Object, slices.Clip(data), func() (cos.Value, error) {
+		clone := stream.Object.Clone()
+		clone.SetData(data)
+		return clone, nil
+	})
+	if stream.Role == content.Form {
+		plan.drawInstead(stream.Call, edited)
+	} else {
+		setAppearance(plan.allAnnotations[stream.Annotation].Value, edited)
+	}
+}
+
+// setAppearance replaces what an annotation shows at rest. Its dictionaries may be shared, so they are copied.
+func setAppearance(annotation, appearance cos.Value) {
+	appearances := annotation.Key("AP").Clone()
+	if appearances.Key("N").Kind() == cos.KindDict {
+		states := appearances.Key("N").Clone()
+		states.Set(annotation.Key("AS").Name(), appearance)
+		appearance = states
+	}
+	appearances.Set("N", appearance)
+	annotation.Set("AP", appearances)
+}
+
+// drawInstead replaces an operator by one that draws an XObject.
+func (plan *pagePlan) drawInstead(op content.Source, object cos.Value) {
+	stream := &plan.streams[op.Stream]
+	if stream.Resources.IsNull() {
+		stream.Resources = plan.streams[0].Resources
+	}
+	if stream.Resources.Key("XObject").Kind() != cos.KindDict {
+		stream.Resources.Set("XObject", cos.Dict{})
+	}
+	objects, name := stream.Resources.Key("XObject"), fmt.Sprintf("R%d", object.Number())
+	for objects.Has(name) && objects.Key(name).Number() != object.Number() {
+		name += "a"
+	}
+	objects.Set(name, object)
+	stream.replace(op.Start, op.End, append(cos.AppendName(nil, name), " Do"...))
+}

@@ -1,0 +1,200 @@
+package pdfedit
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+)
+
+// setting is a segment that is being set in type again. Its lengths count from its start.
+type setting struct {
+	pen     float64
+	offsets map[int32]float64 // of the glyphs that stay
+	gaps    []gap
+	end     float64
+}
+
+type gap struct {
+	from, to float64
+	areas    []*area
+}
+
+// typeset moves a segment's glyphs and boxes, unless that would take a glyph out of its clip.
+func (p *planner) typeset(segment *segment, owners map[int32]*area) {
+	s := p.set(segment, owners)
+	start := p.startOf(segment, s.end)
+	moved := make(map[int32]geom.Point, len(s.offsets))
+	for glyph, offset := range s.offsets {
+		g, run := &p.Scene.Glyphs[glyph], p.runOf(glyph)
+		moved[glyph] = segment.back.Apply(geom.Point{X: start + offset, Y: segment.toLine.Apply(g.Origin).Y})
+		middle := p.Scene.Core(g).At(0.5, 0.5).Add(moved[glyph].Sub(g.Origin))
+		clip := run.Style.Clip
+		shows := p.Scene.Page.CropBox.Contains(middle) && (clip == nil || clip.Limit.Contains(middle))
+		if !g.Space && !shows {
+			return
+		}
+	}
+	maps.Copy(p.moved, moved)
+	for _, gap := range s.gaps {
+		box := geom.Rect{X0: start + gap.from, Y0: segment.bounds.Y0, X1: start + gap.to, Y1: segment.bounds.Y1}
+		quad := box.Quad().Transform(segment.back)
+		for _, a := range gap.areas {
+			a.quad, a.rounded, a.everything = quad, true, false
+		}
+	}
+}
+
+func (p *planner) set(segment *segment, owners map[int32]*area) *setting {
+	s := &setting{offsets: map[int32]float64{}}
+	spaces, wasInGap := p.spacesOf(segment), false
+	for n, item := range segment.items {
+		g, run := p.Glyph(item), p.runOf(item.Glyph)
+		// White space belongs to a gap only if the gap goes on after it.
+		inGap := p.losesLetter(item) || (wasInGap && g.Space && p.nextIsGone(segment.items[n:]))
+		if wasInGap && !inGap {
+			s.closeGap(segment.size)
+		}
+		s.pen += spaces[n]
+		if inGap && !wasInGap {
+			s.gaps = append(s.gaps, gap{from: s.pen})
+		}
+		p.gone[item.Glyph], wasInGap = inGap, inGap
+		if !inGap {
+			s.offsets[item.Glyph] = s.pen
+		} else if last := &s.gaps[len(s.gaps)-1]; !g.Space && !slices.Contains(last.areas, owners[item.Glyph]) {
+			last.areas = append(last.areas, owners[item.Glyph])
+		}
+		s.pen += g.Extent() * run.Along.Len()
+		if !g.Space {
+			s.end = s.pen
+		}
+	}
+	if wasInGap {
+		s.closeGap(segment.size)
+	}
+	return s
+}
+
+// closeGap rounds the width of the last gap, and moves the pen to its end.
+func (s *setting) closeGap(size float64) {
+	last := &s.gaps[len(s.gaps)-1]
+	last.to = last.from + roundedWidth(s.pen-last.from, size)
+	s.pen, s.end = last.to, last.to
+}
+
+func (p *planner) nextIsGone(items []layout.Item) bool {
+	next := slices.IndexFunc(items, func(item layout.Item) bool { return !p.Glyph(item).Space })
+	return next >= 0 && p.gone[items[next].Glyph]
+}
+
+// spacesOf returns the room to leave before each item. It keeps only what cannot
+// depend on the removed text: letter-spacing, accents, and a first tab stop.
+func (p *planner) spacesOf(segment *segment) []float64 {
+	spaces := make([]float64, len(segment.items))
+	var wordGaps []float64
+	first := -1
+	for n := 1; n < len(segment.items); n++ {
+		before, g := p.Glyph(segment.items[n-1]), p.Glyph(segment.items[n])
+		run := &p.Scene.Runs[before.Run]
+		em := run.Along.Len()
+		room, tracking := p.roomBefore(segment, n), letterSpacing(run)*em
+		switch isSpace := before.Space || g.Space; {
+		case room < -leastGap*run.Size && !isSpace:
+			spaces[n] = room
+		case room-tracking <= leastGap*run.Size || isSpace:
+			spaces[n] = tracking
+		case isFixedPitch(before, g, room/em):
+			spaces[n] = g.Extent() * em
+		default:
+			spaces[n] = wordSpace*run.Size + tracking
+		}
+		if before.Space || (!g.Space && room-tracking > leastGap*run.Size) {
+			wordGaps = append(wordGaps, room)
+			if first < 0 {
+				first = n
+			}
+		}
+	}
+	if first < 0 || p.gone[segment.items[0].Glyph] {
+		return spaces
+	}
+	const tabExcess = 0.2 // in ems, by which the gap after a bullet or label is wider than the others
+	if len(wordGaps) == 1 || wordGaps[0] > slices.Max(wordGaps[1:])+tabExcess*segment.size {
+		spaces[first] = wordGaps[0]
+	}
+	return spaces
+}
+
+// letterSpacing returns a run's character spacing in ems, rounded, if it is of a size that
+// a designer would choose. Less is justification, and more stands in for a tab.
+func letterSpacing(run *content.Run) float64 {
+	const stepsPerEm, least, most = 20, 0.05, 0.4
+	if ems := run.CharSpace / run.FontSize; least < ems && ems < most {
+		return math.Round(ems*stepsPerEm) / stepsPerEm
+	}
+	return 0
+}
+
+// isFixedPitch reports whether two glyphs are in a typewriter font, with one cell of room between them.
+func isFixedPitch(before, g *content.Glyph, roomInEms float64) bool {
+	const narrowestCell, tolerance = 0.52, 0.01 // the digits of a proportional font are often half an em
+	cell := g.Extent()
+	return before.Extent() == cell && cell > narrowestCell && math.Abs(roomInEms-cell) < tolerance
+}
+
+// startOf returns where a segment of the given new length begins. It keeps the
+// edge or middle that it shares with other lines, since that is not its own.
+func (p *planner) startOf(segment *segment, length float64) float64 {
+	// In points. Left edges are set exactly; the others depend on the widths of glyphs.
+	const leftTolerance, tolerance = 0.1, 0.75
+	const deepestIndent = 4 // in ems
+	own := segment.bounds
+	if segment.anchored {
+		return own.X0
+	}
+	centred := math.Abs(segment.toLine.Apply(p.Scene.Page.CropBox.Centre()).X-own.Centre().X) < tolerance
+	indented, flushRight := false, false
+	for _, other := range p.lineBounds(segment.toLine) {
+		switch {
+		case other.Contains(own.Centre()):
+		case math.Abs(other.X0-own.X0) < leftTolerance:
+			return own.X0
+		default:
+			endsAlike := math.Abs(other.X1-own.X1) < tolerance
+			startsBefore := other.X0 < own.X0 && other.X0 > own.X0-deepestIndent*segment.size
+			indented = indented || (startsBefore && endsAlike)
+			centred = centred || math.Abs(other.Centre().X-own.Centre().X) < tolerance
+			flushRight = flushRight || endsAlike
+		}
+	}
+	// Only a justified line reaches the right margin from an indent.
+	indented = indented && !p.hasNaturalSpaces(segment, len(segment.items)-1)
+	switch {
+	case centred && !indented:
+		return math.Round(own.Centre().X) - length/2
+	case flushRight && !indented:
+		return math.Round(own.X1) - length
+	}
+	return own.X0
+}
+
+func (p *planner) lineBounds(toLine geom.Matrix) []geom.Rect {
+	if p.segments == nil {
+		for _, line := range p.Lines {
+			for _, stretch := range p.Stretches(p.Items[line.First:line.Last]) {
+				p.segments = append(p.segments, stretch.Quad)
+			}
+		}
+	}
+	if p.segmentBounds == nil || p.segmentFrame != toLine {
+		p.segmentBounds, p.segmentFrame = p.segmentBounds[:0], toLine
+		for _, quad := range p.segments {
+			p.segmentBounds = append(p.segmentBounds, quad.Transform(toLine).Bounds())
+		}
+	}
+	return p.segmentBounds
+}
