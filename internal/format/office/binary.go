@@ -47,36 +47,37 @@ func (p *Part) readBinary() error {
 // readEmbedding hands an embedded file on. One in an OLE container cannot be written back, so it always goes.
 func (p *Part) readEmbedding() error {
 	p.Removal = RemovedEmbedding
-	if p.Role != "aFChunk" {
-		p.flagged = doc.EmbeddedObject
-	}
 	data, err := p.Bytes()
 	if err != nil {
 		return err
 	}
-	if bytes.HasPrefix(data, []byte(container.CompoundSignature)) {
-		object, err := mscfb.New(bytes.NewReader(data))
-		if err != nil {
-			return errors.Join(guard.ErrDamaged, err)
-		}
-		if len(object.File) == 1 { // only the root, as a redaction leaves it
-			p.flagged, p.Removal = doc.Visible, ""
-			return nil
-		}
-		data, err = p.unwrap(object, data)
-		if err != nil {
-			return err
-		}
-	} else {
+	isWrapped := bytes.HasPrefix(data, []byte(container.CompoundSignature))
+	if isWrapped {
+		data, err = p.unwrap(data)
+	}
+	if err != nil {
+		return err
+	}
+	if !isWrapped || data == nil {
 		p.Removal = ""
 	}
-	file := &doc.Embedded{Place: p.Place, Hiding: doc.EmbeddedObject, Data: data, Native: p}
-	p.pkg.embedded = append(p.pkg.embedded, file)
+	if data != nil {
+		file := &doc.Embedded{Place: p.Place, Hiding: doc.EmbeddedObject, Data: data, Native: p}
+		p.pkg.embedded = append(p.pkg.embedded, file)
+	}
 	return nil
 }
 
 // unwrap returns the file inside an OLE object, or else the object's own bytes.
-func (p *Part) unwrap(object *mscfb.Reader, own []byte) ([]byte, error) {
+// It returns nil for an empty object, as a redaction leaves one.
+func (p *Part) unwrap(own []byte) ([]byte, error) {
+	object, err := mscfb.New(bytes.NewReader(own))
+	if err != nil {
+		return nil, errors.Join(guard.ErrDamaged, err)
+	}
+	if len(object.File) == 1 { // only the root
+		return nil, nil
+	}
 	if kind, _ := container.KindOfCompound(object); kind != doc.Other {
 		return own, nil
 	}
