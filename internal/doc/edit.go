@@ -65,6 +65,8 @@ type Occurrence struct {
 type FileEditor interface {
 	// Affects reports whether something is to go from a file, or from one inside it.
 	Affects(*Embedded) bool
+	// AffectsContent is Affects without what no preview of the file shows: its properties, authors and markup.
+	AffectsContent(*Embedded) bool
 	// Rewrite returns a file as its own format's editor leaves it. It returns nil
 	// if that cannot be done, and the file must then be left out.
 	Rewrite(*Embedded) []byte

@@ -50,6 +50,23 @@ func (e *editing) Affects(file *doc.Embedded) bool {
 	return false
 }
 
+// AffectsContent implements doc.FileEditor.
+func (e *editing) AffectsContent(file *doc.Embedded) bool {
+	for d := range file.Document.All() {
+		for i, cuts := range e.cuts[d] {
+			for _, cut := range cuts {
+				// The text of a format that is not read is all markup, and a preview may show any of it.
+				hiding := d.Parts[i].Blocks[cut.Block].Hiding
+				isMetadata := hiding.Routine() || hiding.Credit() || hiding == doc.Property
+				if d.Unread || !isMetadata {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // Rewrite implements doc.FileEditor. A file that its editor refuses is left out, like one that has no editor.
 func (e *editing) Rewrite(file *doc.Embedded) []byte {
 	d := file.Document

@@ -251,13 +251,15 @@ func TestHasExtrasSaysWhetherAnEmptyEditRemovesAnything(t *testing.T) {
 type unchanged struct{}
 
 func (unchanged) Affects(*doc.Embedded) bool        { return false }
+func (unchanged) AffectsContent(*doc.Embedded) bool { return false }
 func (unchanged) Rewrite(file *doc.Embedded) []byte { return file.Data }
 
 func TestAnEmbeddedFileIsRewrittenAndLosesItsPreview(t *testing.T) {
 	const object = `<w:p><w:object><v:imagedata r:id="image1"/><o:OLEObject r:id="package1"/></w:object></w:p>`
 	for text, previewsGone := range map[string]int{"Quill": 1, "Minutes": 0} {
 		host := ot.Docx(object+ot.Paragraph(ot.Run("Quill"))).Add(mainPart, "image", "word/media/image1.png", "image/png", greyPNG(true))
-		out, result := redacted(t, embed(host, ot.Docx(ot.Paragraph(ot.Run("Kept "+text)))).Bytes(), literal("Quill"))
+		inner := ot.Docx(ot.Paragraph(ot.Run("Kept " + text))).Properties("<dc:title>Quill</dc:title>")
+		out, result := redacted(t, embed(host, inner).Bytes(), literal("Quill"))
 		assertGone(t, out, "Quill")
 		assertHolds(t, unpack(t, out)["embeddings/package1.docx!"+mainPart], "Kept ")
 		if got := removed(result); got[office.RemovedPicture] != previewsGone || got[office.RemovedEmbedding] != 0 {

@@ -82,7 +82,7 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 func (e *editor) editEmbedded(file *doc.Embedded, files doc.FileEditor) {
 	part := file.Native.(*office.Part)
 	d := e.drafts[part]
-	d.affected = d.affected || files.Affects(file)
+	d.affected = d.affected || files.AffectsContent(file)
 	// Word shows imported content as its own, so no format but Office's can vouch for it.
 	isOffice := slices.Contains([]doc.Kind{doc.Word, doc.Excel, doc.PowerPoint}, file.Document.Kind)
 	if d.removal == "" && (isOffice || part.Role != importRole) {
