@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
+
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // An IncompleteError says that part of a file could not be read. The result that
@@ -23,28 +26,35 @@ func (e *IncompleteError) Error() string {
 
 // VerifyFile is Verify for the text of a plain text, PDF or Office file, hidden text included.
 func (p *Policy) VerifyFile(ctx context.Context, path string) ([]Violation, error) {
-	doc, err := read(ctx, p.env(), doctext.Request{Path: path, OffPage: true})
-	return p.Verify(doc.Text), err
+	t, err := p.read(ctx, path, transcript.Exhaustive)
+	return p.Verify(t.Text), err
 }
 
 // ObfuscateFile is Obfuscate for the text of a file. It also replaces identifiers
 // and hidden text, with labels such as "[EMAIL]" and "[HIDDEN]".
 func (p *Policy) ObfuscateFile(ctx context.Context, path string) (string, error) {
-	env := p.env()
-	doc, err := read(ctx, env, doctext.Request{Path: path})
-	return span.Replace(doc.Text, doc.Find(env, detect.IdentifierKinds()), p.Replacement), err
+	t, err := p.read(ctx, path, transcript.Of)
+	return span.Replace(t.Text, t.Find(detect.IdentifierKinds(), p), p.Replacement), err
 }
 
-func (p *Policy) env() *job.Env {
-	env := job.CommandEnv(settings.Default(), nil)
-	env.Providers = []detect.Provider{p}
-	return env
-}
+type transcriber func(*doc.Document, []detect.Provider) (transcript.Transcript, error)
 
-func read(ctx context.Context, env *job.Env, in doctext.Request) (doctext.Document, error) {
-	doc, err := doctext.Read.Call(ctx, env, in)
-	if err == nil && len(doc.Gaps) > 0 {
-		err = &IncompleteError{in.Path, doc.Gaps[0].Source, doc.Gaps[0].Reason}
+func (p *Policy) read(ctx context.Context, path string, transcribe transcriber) (t transcript.Transcript, err error) {
+	data, err := files.Unconfined(nil).ReadFile(path)
+	if err != nil {
+		return t, err
 	}
-	return doc, err
+	source := doc.FromBytes(data)
+	source.Name = path
+	d, err := format.Readers().Open(ctx, source, doc.Options{Vision: vision.NewReader("")})
+	if err == nil {
+		t, err = transcribe(d, []detect.Provider{p})
+	}
+	switch {
+	case err != nil:
+		return t, fmt.Errorf("%s: %w", path, err)
+	case len(t.Gaps) > 0:
+		return t, &IncompleteError{path, t.Gaps[0].Source, t.Gaps[0].Reason}
+	}
+	return t, nil
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/policy"
 )
 
@@ -123,7 +122,7 @@ func TestFiles(t *testing.T) {
 	if err := os.WriteFile(path, []byte("\x7fELF\x02\x01\x00"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := p.VerifyFile(t.Context(), path); !errors.Is(err, plaintext.ErrBinary) {
+	if _, err := p.VerifyFile(t.Context(), path); !errors.As(err, new(*policy.IncompleteError)) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/format"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
-	"github.com/lacuna-mcp/lacuna/internal/policytools"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/text/sanitize"
-	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/policytools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/texttools"
 )
 
 // A Server is an MCP server, ready to be run on any transport.
@@ -35,12 +35,13 @@ func New(providers ...detect.Provider) (*Server, error) {
 		return nil, err
 	}
 	tools, err := mcptools.New(&job.Program{
-		Name:  "lacuna-text",
-		Title: "Lacuna: keep names and identifiers out of text",
+		Name:    "lacuna-text",
+		Title:   "Lacuna: keep names and identifiers out of text",
+		Formats: format.Readers(),
 		Entries: []job.Entry{
-			vault.Protect, vault.ReleaseToFile, vault.ReleaseToClient, vault.CheckOutput, vault.DiscardSession, sanitize.Text,
-			vault.Redact, vault.Reinstate, vault.SelfCheck,
-			policytools.ReadClean, policytools.VerifyOutput, policytools.VerifyFile, doctext.Read,
+			texttools.Protect, texttools.ReleaseToFile, texttools.ReleaseToClient, texttools.CheckOutput, texttools.DiscardSession, texttools.Sanitize,
+			texttools.Redact, texttools.Reinstate, texttools.SelfCheck,
+			policytools.ReadClean, policytools.VerifyOutput, policytools.VerifyFile, input.Transcribe,
 		},
 		Setup: func(env *job.Env) error {
 			env.Providers = append(env.Providers, providers...)

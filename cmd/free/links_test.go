@@ -22,15 +22,15 @@ func dependencies(t *testing.T, goos, pkg string) []string {
 	return strings.Fields(string(out))
 }
 
-// fullOnly reports whether a package belongs to the full edition alone.
+// fullOnly reports whether a package belongs to the full edition alone. Every editor's name ends in "edit".
 func fullOnly(pkg string) bool {
+	if strings.HasPrefix(pkg, module+"internal/format/") && strings.Contains(pkg+"/", "edit/") {
+		return true
+	}
 	return slices.ContainsFunc([]string{
-		module + "internal/redactpdf", module + "internal/format/pdf/pdfedit", module + "internal/license",
-		module + "internal/audit/seal", module + "internal/create", module + "internal/text/vault",
-		module + "internal/office",
-		module + "internal/probe", module + "internal/format/pdf/render", module + "policy",
-		module + "internal/frontend/cli", module + "internal/frontend/mcptools/mcphttp",
-		"github.com/spf13/cobra", "github.com/klippa-app/go-pdfium", "github.com/tetratelabs/wazero", "github.com/chromedp",
+		module + "internal/plan", module + "internal/redact", module + "internal/audit/seal", module + "internal/license",
+		module + "internal/create", module + "internal/probe", module + "internal/text/vault", module + "policy",
+		module + "internal/frontend/cli", module + "internal/frontend/mcptools/mcphttp", "github.com/spf13/cobra",
 	}, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
 }
 
@@ -42,7 +42,20 @@ func TestLinksNothingOfTheFullEdition(t *testing.T) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(dependencies(t, "linux", "../full"), fullOnly) {
-		t.Error("the same check finds nothing in the full edition, so it proves nothing")
+	full := dependencies(t, "linux", "../full")
+	for _, editor := range []string{"pdf/pdfedit", "pdf/pdfedit/rewrite", "office/officeedit", "text/textedit"} {
+		if pkg := module + "internal/format/" + editor; !slices.Contains(full, pkg) || !fullOnly(pkg) {
+			t.Errorf("the same check does not find %s in the full edition, so it proves nothing", editor)
+		}
+	}
+}
+
+func TestLinksEveryReaderOfTheFullEdition(t *testing.T) {
+	free := dependencies(t, "linux", ".")
+	for _, pkg := range dependencies(t, "linux", "../full") {
+		isShared := strings.HasPrefix(pkg, module+"internal/format/") || pkg == module+"internal/check"
+		if isShared && !fullOnly(pkg) && !slices.Contains(free, pkg) {
+			t.Errorf("the free edition lacks %s", pkg)
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/lacuna-mcp/lacuna/internal/format"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/worker"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
@@ -34,7 +35,13 @@ const instructions = `Lacuna checks PDFs for failed redactions and sensitive val
 	`This edition cannot change a file.`
 
 func main() {
-	program := &job.Program{Name: "lacuna-free", Title: "Lacuna: check PDF redactions", Instructions: instructions, Entries: entries()}
+	program := &job.Program{
+		Name:         "lacuna-free",
+		Title:        "Lacuna: check PDF redactions",
+		Instructions: instructions,
+		Formats:      format.Readers(),
+		Entries:      entries(),
+	}
 	worker.RunIfChild(program)
 
 	flags := flag.NewFlagSet(program.Name, flag.ExitOnError)

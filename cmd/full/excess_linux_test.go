@@ -7,10 +7,11 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/unzip"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
-	"github.com/lacuna-mcp/lacuna/internal/office"
 )
 
 const (
@@ -61,7 +62,7 @@ func nestedForms(depth, fanOut int) func(*pdftest.File) string {
 	}
 }
 
-func picture(side int, data func() string) func(*pdftest.File) string {
+func pictureObject(side int, data func() string) func(*pdftest.File) string {
 	return func(f *pdftest.File) string {
 		image := f.Stream(fmt.Sprintf("/Subtype/Image/Width %d/Height %[1]d/ColorSpace/DeviceGray/BitsPerComponent 8%s", side, flated), data())
 		return "/Resources<</XObject<</I " + image + ">>>>/Contents " + f.Stream("", "612 0 0 792 0 0 cm /I Do")
@@ -151,9 +152,9 @@ func pdfExcesses() []excess {
 		{"paths-on-all-pages.pdf", flatedPages(manyPages, repeated("9 9 9 9 re f ", 1_000_000)), "limit of", check},
 		{"multiplying-forms.pdf", sharedPage(1, nestedForms(12, 10)), "limit of", both},
 		{"multiplying-forms-on-all-pages.pdf", sharedPage(manyPages, nestedForms(12, 10)), "limit of", both},
-		{"image.pdf", sharedPage(1, picture(100_000, bomb)), "limit of", check},
-		{"image-on-all-pages.pdf", sharedPage(manyPages, picture(100_000, bomb)), "limit of", check},
-		{"image-stream-on-all-pages.pdf", sharedPage(manyPages, picture(1000, bomb)), "limit of 256 MiB", check},
+		{"image.pdf", sharedPage(1, pictureObject(100_000, bomb)), "limit of", check},
+		{"image-on-all-pages.pdf", sharedPage(manyPages, pictureObject(100_000, bomb)), "limit of", check},
+		{"image-stream-on-all-pages.pdf", sharedPage(manyPages, pictureObject(1000, bomb)), "limit of 256 MiB", check},
 		{"font-ranges.pdf", sharedPage(1, wideFonts), "CLEAN|B", both},
 		{"revisions.pdf", func() []byte { return revisions(50_000) }, "CLEAN", check},
 		{"deep-attachments.pdf", func() []byte { return nestedAttachments(7, 1) }, "limit of 5", check},
@@ -169,12 +170,12 @@ func otherExcesses() []excess {
 	return []excess{
 		{"entries.docx", func() []byte {
 			f := officetest.Docx("")
-			for i := range office.MaxEntries {
+			for i := range unzip.MaxEntries {
 				f.Put(fmt.Sprint(i), "")
 			}
 			return f.Bytes()
 		}, "entries", append(all, viaProbe)},
-		{"expansion.docx", docx(func() string { return strings.Repeat(" ", office.MaxExpanded+1) }), "limit of 536870912", all},
+		{"expansion.docx", docx(func() string { return strings.Repeat(" ", doc.MaxExpanded+1) }), "limit of 536870912", all},
 		{"properties.docx", func() []byte { return officetest.Docx("").Properties(strings.Repeat(" ", 100<<20)).Bytes() }, "BUDGET_EXCEEDED|expand", []route{viaProbe}},
 		{"nesting.docx", docx(func() string { return strings.Repeat("<w:sdt>", 1<<20) + strings.Repeat("</w:sdt>", 1<<20) }), "256", all},
 		{"nodes.pptx", func() []byte { return officetest.Pptx(officetest.Slide(strings.Repeat("<p:x/>", 4_000_000))).Bytes() }, "2,?000,?000", all},

@@ -1,43 +1,56 @@
 package main
 
 import (
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/document"
-	"github.com/lacuna-mcp/lacuna/internal/folder"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
-	"github.com/lacuna-mcp/lacuna/internal/policytools"
-	"github.com/lacuna-mcp/lacuna/internal/preview"
-	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
-	"github.com/lacuna-mcp/lacuna/internal/report"
-	"github.com/lacuna-mcp/lacuna/internal/text/sanitize"
-	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/archive"
+	"github.com/lacuna-mcp/lacuna/internal/format/office/officeedit"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit"
+	"github.com/lacuna-mcp/lacuna/internal/format/picture"
+	"github.com/lacuna-mcp/lacuna/internal/format/text/textedit"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/createtools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/detecttools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/foldertools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/licensetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/policytools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/probetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/reporttools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/texttools"
 )
+
+// formats lists what the full edition reads and edits. The first that knows a file takes it, so text comes last.
+func formats() doc.Formats {
+	return doc.Formats{
+		officeedit.Format(),
+		archive.Format(),
+		pdfedit.Format(),
+		picture.Format(),
+		textedit.Format(),
+	}
+}
 
 // entries lists all that the full edition offers. After changing it, run
 // "go test ./cmd/full -update".
 func entries() []job.Entry {
 	return []job.Entry{
 		// pdf
-		report.CheckRedaction(), diagnose.Find, diagnose.Locate, diagnose.Extract, redact.ByEntity, redact.ByRegion, diagnose.Verify,
+		reporttools.CheckRedaction(), checktools.Find, checktools.Locate, checktools.Extract,
+		redacttools.ByEntity, redacttools.ByRegion, checktools.Verify,
 		sealtools.Verify, sealtools.VerifyDocument, createtools.PDF, licensetools.Check, licensetools.Device,
-		preview.Page,
+		reporttools.Preview,
 
 		// office
-		report.CheckDocument, document.Redact, folder.Check, document.Check, report.Describe,
-		folder.CheckVerb, document.Find, document.Text, folder.RedactVerb,
+		reporttools.CheckDocument, redacttools.Document, foldertools.Check, checktools.File, reporttools.Describe,
+		foldertools.CheckVerb, checktools.FindVerb, checktools.Text, foldertools.RedactVerb,
 
 		// text and tokenmap
-		vault.Protect, vault.ReleaseToFile, vault.ReleaseToClient, vault.CheckOutput, vault.DiscardSession, sanitize.Text,
-		vault.Redact, vault.Reinstate, vault.SelfCheck,
-		vault.ProtectVerb, vault.ReinstateVerb, sanitize.Verb, doctext.Read,
+		texttools.Protect, texttools.ReleaseToFile, texttools.ReleaseToClient, texttools.CheckOutput,
+		texttools.DiscardSession, texttools.Sanitize, texttools.Redact, texttools.Reinstate, texttools.SelfCheck,
+		texttools.ProtectVerb, texttools.ReinstateVerb, texttools.SanitizeVerb, input.Transcribe,
 		detecttools.Detect,
 
 		// policy
@@ -47,10 +60,4 @@ func entries() []job.Entry {
 		probetools.Probe, probetools.Many, probetools.ListFormats, probetools.ListTargets,
 		probetools.Schema, probetools.PrintSchema,
 	}
-}
-
-// setup gives jobs what only the full edition links.
-func setup(env *job.Env) error {
-	job.Provide[raster.Codec](env, render.Codec{})
-	return policytools.Setup(env)
 }

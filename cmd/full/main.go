@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/lacuna-mcp/lacuna/internal/frontend/cli"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/policytools"
 )
 
 const instructions = `Lacuna checks and redacts confidential documents on the user's machine, ` +
@@ -22,8 +23,9 @@ func program() *job.Program {
 		Title:        "Lacuna: check and redact confidential documents",
 		Instructions: instructions,
 		Example:      example,
+		Formats:      formats(),
 		Entries:      entries(),
-		Setup:        setup,
+		Setup:        policytools.Setup,
 	}
 }
 

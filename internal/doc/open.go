@@ -32,7 +32,7 @@ func (formats Formats) Open(ctx context.Context, source *Source, options Options
 		return nil, err
 	}
 	if options.Pages != "" && d.Pages == nil {
-		return nil, errors.New("only a PDF has pages to choose from: leave pages out")
+		return nil, &NoPageError{}
 	}
 	n := nest{formats: formats, options: Options{
 		TextOnly: options.TextOnly,

@@ -8,6 +8,16 @@ import (
 	"unicode"
 )
 
+// A NoPageError says that a page was asked for, counting from 1, that the document lacks.
+type NoPageError struct{ Page, Count int }
+
+func (e *NoPageError) Error() string {
+	if e.Count == 0 {
+		return "only a PDF has pages to choose from: leave pages out"
+	}
+	return fmt.Sprintf("pages asks for page %d, and the PDF has %d", e.Page, e.Count)
+}
+
 // ParsePages reads a selection such as "1-3,7" or "5-", which counts from 1, as
 // sorted indexes. An empty selection is every page.
 func ParsePages(selection string, count int) ([]int, error) {
@@ -22,7 +32,7 @@ func ParsePages(selection string, count int) ([]int, error) {
 			return nil, fmt.Errorf(`pages must look like "1-3,7" and count from 1, not %q`, selection)
 		}
 		if last > count {
-			return nil, fmt.Errorf("pages asks for page %d, and the PDF has %d", last, count)
+			return nil, &NoPageError{last, count}
 		}
 		for i := first; i <= last; i++ {
 			chosen[i-1] = true

@@ -18,11 +18,12 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/license"
-	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/licensetools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/tooltest"
 )
 
 const day = 24 * time.Hour
@@ -59,7 +60,7 @@ func serve(t *testing.T, vendorKey string) *server {
 	s.config.LicenseFile = filepath.Join(t.TempDir(), "license.json")
 	license.Release(t, vendorKey, &s.clock, &s.machine)
 	s.write(filepath.Join(s.config.AllowedDirs[0], "in.pdf"), pdftest.Lines("The code word is marmalade.", "Ask Marlowe about it."))
-	program := &job.Program{Name: "test", Entries: []job.Entry{licensetools.Check, redact.ByEntity, sealtools.Verify}}
+	program := &job.Program{Name: "test", Formats: tooltest.Formats(), Entries: []job.Entry{licensetools.Check, redacttools.ByEntity, sealtools.Verify}}
 	s.Client = mcptest.Serve(t, program, s.config, mcptools.Options{InProcess: true})
 	return s
 }

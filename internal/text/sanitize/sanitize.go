@@ -2,7 +2,6 @@
 package sanitize
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,9 +9,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 )
 
 const (
@@ -35,24 +32,16 @@ func typeOf(kind detect.Kind) string {
 	return "ID_NUMBER"
 }
 
-type options struct {
-	Rules map[string]string `json:"rules,omitempty" flag:"rule,r" enum:"MASK,HASH,REMOVE" help:"A strategy for each of NAME, EMAIL, PHONE, ID_NUMBER and LOCATION; MASK by default."`
+// Result is a sanitized text.
+type Result struct {
+	RedactedText string               `json:"redactedText"`
+	Detections   []Detection          `json:"detections"`
+	Summary      Summary              `json:"Summary"`
+	Coverage     *transcript.Coverage `json:"coverage,omitempty"`
 }
 
-type request struct {
-	Text string `json:"text" help:"The text to sanitize."`
-	options
-	IncludeValues bool `json:"include_values,omitempty" help:"Repeat each value in its detection."`
-}
-
-type result struct {
-	RedactedText string            `json:"redactedText"`
-	Detections   []detection       `json:"detections"`
-	Summary      summary           `json:"summary"`
-	Coverage     *doctext.Coverage `json:"coverage,omitempty"`
-}
-
-type detection struct {
+// A Detection is one value that was replaced.
+type Detection struct {
 	Type       string `json:"type"`
 	Value      string `json:"value,omitempty"`
 	Start      int    `json:"start" help:"In code points of the input."`
@@ -61,70 +50,43 @@ type detection struct {
 	Redaction  string `json:"redaction" help:"What replaced it."`
 }
 
-type summary struct {
+// Summary counts the detections.
+type Summary struct {
 	TotalDetections int            `json:"totalDetections"`
 	ByType          map[string]int `json:"byType"`
 }
 
-func (r result) Text() string { return r.RedactedText }
-
-// Text is the tool sanitize_text.
-var Text = job.Job[request, result]{
-	Name:  "sanitize_text",
-	Title: "Sanitize text",
-	Description: "Masks, hashes or removes names, emails, phone numbers, ID numbers and locations in text, irreversibly. " +
-		"To get the values back later, or to read a file, use protect.",
-	Toolset: settings.Text,
-	Run: func(_ context.Context, env *job.Env, in request) (result, error) {
-		return sanitize(env, doctext.Document{Text: in.Text}, in.options, in.IncludeValues)
-	},
+// Options say how a text is sanitized.
+type Options struct {
+	// Rules gives the strategy for each type; it is MASK if absent.
+	Rules map[string]string
+	// StateDir holds the key for HASH.
+	StateDir string
+	// Terms find values besides the built-in kinds.
+	Terms      []detect.Provider
+	WithValues bool
 }
 
-type fileRequest struct {
-	doctext.Request
-	options
-}
+// Text implements job.Texter.
+func (r Result) Text() string { return r.RedactedText }
 
-// Verb is sanitize_text for a file.
-var Verb = job.Command[fileRequest]{
-	Verb: job.Verb{
-		Name:    "sanitize",
-		Short:   "Print a file's text with personal data masked, hashed or removed",
-		Example: "lacuna sanitize tickets.csv\nlacuna sanitize --rule EMAIL=HASH --rule PHONE=REMOVE app.log",
-		Raw:     true,
-		Config:  true,
-	},
-	Run: func(ctx context.Context, env *job.Env, in fileRequest, console *job.Console) error {
-		doc, err := doctext.Read.Call(ctx, env, in.Request)
-		if err != nil {
-			return err
-		}
-		r, err := sanitize(env, doc, in.options, env.Raw)
-		if err != nil {
-			return err
-		}
-		console.Print(r)
-		doc.ReportGaps(console, in.Path)
-		return nil
-	},
-}
-
-func sanitize(env *job.Env, doc doctext.Document, o options, withValues bool) (result, error) {
-	replace, err := o.replacer(env)
+// Apply sanitizes a text.
+func Apply(source transcript.Transcript, o Options) (Result, error) {
+	replace, err := o.replacer()
 	if err != nil {
-		return result{}, err
+		return Result{}, err
 	}
-	found := doc.Find(env, append(detect.DefaultKinds(), detect.Location))
-	points := detect.InCodePoints(doc.Text, found)
-	r := result{Summary: summary{len(found), map[string]int{}}, Coverage: doc.Coverage()}
+	found := source.Find(append(detect.DefaultKinds(), detect.Location), o.Terms...)
+	points := detect.InCodePoints(source.Text, found)
+	r := Result{Summary: Summary{len(found), map[string]int{}}, Coverage: source.Coverage()}
 	for _, name := range types() {
 		r.Summary.ByType[name] = 0
 	}
-	r.RedactedText = span.Replace(doc.Text, found, func(f detect.Finding, value string) string {
+	r.RedactedText = span.Replace(source.Text, found, func(f detect.Finding, value string) string {
 		at := points[len(r.Detections)]
-		d := detection{Type: typeOf(f.Kind), Start: at.Start, End: at.End, Confidence: int(math.Round(100 * f.Confidence))}
+		d := Detection{Type: typeOf(f.Kind), Start: at.Start, End: at.End, Confidence: int(math.Round(100 * f.Confidence))}
 		d.Redaction = replace(d.Type, value)
-		if withValues {
+		if o.WithValues {
 			d.Value = value
 		}
 		r.Detections = append(r.Detections, d)
@@ -135,7 +97,7 @@ func sanitize(env *job.Env, doc doctext.Document, o options, withValues bool) (r
 }
 
 // replacer checks the rules and returns the function that applies them.
-func (o options) replacer(env *job.Env) (func(typ, value string) string, error) {
+func (o Options) replacer() (func(typ, value string) string, error) {
 	strategies := map[string]string{}
 	var hash func(typ, value string) string
 	for name, strategy := range o.Rules {
@@ -144,7 +106,7 @@ func (o options) replacer(env *job.Env) (func(typ, value string) string, error) 
 		}
 		if strategies[name] = strategy; strategy == strategyHash && hash == nil {
 			var err error
-			if hash, err = newHasher(env.Settings.StateDir); err != nil {
+			if hash, err = newHasher(o.StateDir); err != nil {
 				return nil, err
 			}
 		}

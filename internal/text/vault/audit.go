@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"os"
 	"time"
-
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
-// An event is a line of the audit log. No field of it can hold a value.
-type event struct {
+// An Event is a line of the audit log. No field of it can hold a value.
+type Event struct {
 	Version        int            `json:"v"`
 	Time           time.Time      `json:"ts"`
 	Event          string         `json:"event"`
@@ -26,10 +24,10 @@ type event struct {
 	Reason         string         `json:"reason,omitempty"`
 }
 
-// audit appends an event to the log, if there is one. A session's id is the key
+// Log appends an event to the log at path, unless that is empty. A session's id is the key
 // to its values, so the log has only a hash of it.
-func audit(env *job.Env, sessionID string, e event) error {
-	if env.Settings.AuditLog == "" {
+func Log(path, sessionID string, e Event) error {
+	if path == "" {
 		return nil
 	}
 	e.Version, e.Time = 1, time.Now().UTC().Truncate(time.Millisecond)
@@ -37,7 +35,7 @@ func audit(env *job.Env, sessionID string, e event) error {
 		sum := sha256.Sum256([]byte(sessionID))
 		e.Session = new(hex.EncodeToString(sum[:6]))
 	}
-	log, err := os.OpenFile(env.Settings.AuditLog, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err == nil {
 		err = errors.Join(json.NewEncoder(log).Encode(e), log.Close())
 	}

@@ -8,18 +8,18 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
 )
 
-// categories are what a caller asked to protect. None means clinical and general.
-type categories []string
+// Categories are what a caller asked to protect. None means clinical and general.
+type Categories []string
 
-func (c categories) safeHarbor() bool { return slices.Contains(c, "safeharbor") }
+func (c Categories) safeHarbor() bool { return slices.Contains(c, "safeharbor") }
 
-func (c categories) has(name string) bool {
+func (c Categories) has(name string) bool {
 	return len(c) == 0 || c.safeHarbor() || slices.Contains(c, name)
 }
 
 // kinds returns what to replace and what the categories leave out. From a file,
 // identifiers go whatever the categories, since the model chose those.
-func (c categories) kinds(fromFile bool) (wanted, omitted []detect.Kind) {
+func (c Categories) kinds(fromFile bool) (wanted, omitted []detect.Kind) {
 	if c.safeHarbor() {
 		return detect.AllKinds(), nil
 	}
@@ -46,8 +46,8 @@ func categoryOf(kind detect.Kind) string {
 }
 
 // setting takes the caller's word that a text is clinical. Under the default
-// categories the text must show it, or a business email would keep its Drs.
-func (c categories) setting(text string) people.Setting {
+// Categories the text must show it, or a business email would keep its Drs.
+func (c Categories) setting(text string) people.Setting {
 	if c.safeHarbor() || c.has("clinical") && !c.has("general") {
 		return people.Clinical
 	}

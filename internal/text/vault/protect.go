@@ -11,32 +11,32 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
-// A protection is a text with tokens in place of its values.
-type protection struct {
-	text      string
-	report    map[string]int // distinct values by type
-	selfCheck []leftover
+// A Protection is a text with tokens in place of its values.
+type Protection struct {
+	Text      string
+	Report    map[string]int // distinct values by type
+	SelfCheck []Leftover
 }
 
-func (t *table) protect(env *job.Env, doc doctext.Document, c categories, fromFile bool) protection {
+// Protect swaps the values in a text for tokens, which it adds to the table. What terms find is swapped too.
+func (t *Table) Protect(source transcript.Transcript, c Categories, fromFile bool, terms ...detect.Provider) Protection {
 	wanted, omitted := c.kinds(fromFile)
 	if c.safeHarbor() { // sifted first, so that nothing harmless displaces a provider's finding
-		found := slices.DeleteFunc(detect.New(wanted).Find(doc.Text), func(f detect.Finding) bool { return harmless(f, doc.Text[f.Start:f.End]) })
-		doc.Known, wanted = append(found, doc.Known...), nil
+		found := slices.DeleteFunc(detect.New(wanted).Find(source.Text), func(f detect.Finding) bool { return harmless(f, source.Text[f.Start:f.End]) })
+		source.Known, wanted = append(found, source.Known...), nil
 	}
-	found, types := t.sortPeople(doc.Text, doc.Find(env, wanted, t.watchlist()), c)
-	found = t.withLiterals(doc.Text, found)
+	found, types := t.sortPeople(source.Text, source.Find(wanted, append(slices.Clip(terms), t.watchlist())...), c)
+	found = t.withLiterals(source.Text, found)
 
-	p := protection{report: map[string]int{}}
+	p := Protection{Report: map[string]int{}}
 	counted := map[*referent]bool{}
-	p.text = span.Replace(doc.Text, found, func(f detect.Finding, value string) string {
+	p.Text = span.Replace(source.Text, found, func(f detect.Finding, value string) string {
 		if f.Kind == detect.Hidden { // not stored, so that nothing can restore it
-			p.report["HIDDEN"]++
+			p.Report["HIDDEN"]++
 			return span.Label(f.Kind)
 		}
 		typ := types[f.Start]
@@ -46,17 +46,17 @@ func (t *table) protect(env *job.Env, doc doctext.Document, c categories, fromFi
 		e := t.entryFor(f.Kind, typ, value)
 		if !counted[e.referent] {
 			counted[e.referent] = true
-			p.report[e.typ]++
+			p.Report[e.typ]++
 		}
 		return e.token
 	})
-	p.selfCheck = selfCheck(p.text, omitted)
+	p.SelfCheck = selfCheck(p.Text, omitted)
 	return p
 }
 
 // sortPeople drops the clinicians that stay, and takes titles into the other
 // names. It returns their token types by where they start.
-func (t *table) sortPeople(text string, found []detect.Finding, c categories) ([]detect.Finding, map[int]string) {
+func (t *Table) sortPeople(text string, found []detect.Finding, c Categories) ([]detect.Finding, map[int]string) {
 	if !slices.ContainsFunc(found, func(f detect.Finding) bool { return f.Kind == detect.Person }) {
 		return found, nil
 	}
@@ -75,7 +75,7 @@ func (t *table) sortPeople(text string, found []detect.Finding, c categories) ([
 
 // withLiterals deals with text that already reads as a token, which must come back as
 // it is. A token not yet issued never will be, and an issued one is itself replaced.
-func (t *table) withLiterals(text string, found []detect.Finding) []detect.Finding {
+func (t *Table) withLiterals(text string, found []detect.Finding) []detect.Finding {
 	var literals []detect.Finding
 	for m := range markers(text) {
 		f := detect.Finding{Kind: literal, Start: m.start, End: m.end}

@@ -9,15 +9,11 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/doctext"
-	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 )
 
-func testEnv() *job.Env { return job.CommandEnv(settings.Default(), nil) }
-
-func (t *table) protectText(text string, c ...string) string {
-	return t.protect(testEnv(), doctext.Document{Text: text}, c, false).text
+func (t *Table) protectText(text string, c ...string) string {
+	return t.Protect(transcript.Transcript{Text: text}, c, false).Text
 }
 
 // The labelled lines are not part of the project. Put them in ../shared, or name them in LACUNA_HARD_TEXT.
@@ -36,7 +32,7 @@ func TestHardText(t *testing.T) {
 		if err := json.Unmarshal(lines.Bytes(), &c); err != nil {
 			t.Fatal(err)
 		}
-		expect(t, newTable().protectText(c.Text, c.Categories...), c.Gone, c.Stay)
+		expect(t, NewTable().protectText(c.Text, c.Categories...), c.Gone, c.Stay)
 	}
 	if count == 0 {
 		t.Fatal("no lines")
@@ -121,7 +117,7 @@ func TestWhoStays(t *testing.T) {
 		"Prof «Alan Reed» reviewed the manuscript.",
 	} {
 		text := strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(marked)
-		expect(t, newTable().protectText(text), strings.Fields(strings.Join(between(marked, "«", "»"), " ")), between(marked, "‹", "›"))
+		expect(t, NewTable().protectText(text), strings.Fields(strings.Join(between(marked, "«", "»"), " ")), between(marked, "‹", "›"))
 	}
 }
 
@@ -148,14 +144,14 @@ func TestTokens(t *testing.T) {
 		{"clinical", "Dr Patel will ring Mrs Hartley. See https://example.com/a", "Dr Patel will ring [PATIENT_NAME_1]. See https://example.com/a"},
 		{"safeharbor", "Dr Patel saw her on 2 May 2027, as in 2019.", "Dr Patel saw her on [DATE_1], as in 2019."},
 	} {
-		if got := newTable().protectText(c.text, strings.Fields(c.categories)...); got != c.want {
+		if got := NewTable().protectText(c.text, strings.Fields(c.categories)...); got != c.want {
 			t.Errorf("%q:\n got %q\nwant %q", c.text, got, c.want)
 		}
 	}
 }
 
 func TestOnePersonKeepsOneToken(t *testing.T) {
-	table := newTable()
+	table := NewTable()
 	for _, c := range [][2]string{
 		{"Patient: Dr Xqara Zzyzx, MRN H1234567", "Patient: [PATIENT_NAME_1], MRN [MRN_1]"},
 		{"Dr Xqara Zzyzx phoned the ward about h-1234567.", "[PATIENT_NAME_1] phoned the ward about [MRN_B_1]."},

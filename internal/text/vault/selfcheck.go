@@ -10,27 +10,30 @@ import (
 
 const maxLeftovers = 20
 
-// A leftover is something still in a text that may identify a person.
-type leftover struct {
+// A Leftover is something still in a text that may identify a person.
+type Leftover struct {
 	Label  string `json:"label"`
 	Sample string `json:"sample" help:"Masked."`
 }
 
-func identifiersAndURLs() []detect.Kind { return append(detect.IdentifierKinds(), detect.URL) }
+// SelfCheck lists the first identifiers, URLs and long numbers in a text.
+func SelfCheck(text string) []Leftover {
+	return selfCheck(text, append(detect.IdentifierKinds(), detect.URL))
+}
 
 // selfCheck lists the first values of the given kinds in text, and its long numbers of any kind.
-func selfCheck(text string, kinds []detect.Kind) []leftover {
+func selfCheck(text string, kinds []detect.Kind) []Leftover {
 	found := detect.New(kinds).Find(text)
 	if len(found) > 0 { // "password: [SECRET_1]" holds no password
 		tokens := tokenSpans(text, func(string) bool { return true })
 		found = slices.DeleteFunc(found, func(f detect.Finding) bool { return span.Overlaps(tokens, f) })
 	}
 	numbers := slices.DeleteFunc(longNumbers(text), func(f detect.Finding) bool { return span.Overlaps(found, f) })
-	var leftovers []leftover
+	var leftovers []Leftover
 	seen := map[string]bool{}
 	for _, f := range append(found, numbers...) {
 		if value := text[f.Start:f.End]; !seen[value] && len(leftovers) < maxLeftovers {
-			seen[value], leftovers = true, append(leftovers, leftover{labelOf(f, value), detect.Preview(f.Kind, value)})
+			seen[value], leftovers = true, append(leftovers, Leftover{labelOf(f, value), detect.Preview(f.Kind, value)})
 		}
 	}
 	return leftovers

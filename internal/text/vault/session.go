@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-
-	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // maxSessionSize is the size, in bytes, past which a session takes no more documents.
@@ -20,40 +18,50 @@ var (
 	errSessionFull    = fmt.Errorf("the session is past its limit of %d MiB: leave out session_id to start another", maxSessionSize>>20)
 )
 
-// A session is a table that several calls share.
-type session struct {
-	id string
+// A Session is a table that several calls share.
+type Session struct {
+	ID string
 
-	mu    sync.Mutex
-	table *table
+	// The lock guards the table.
+	sync.Mutex
+	*Table
 
 	// Guarded by the store.
 	expires time.Time
 	timer   *time.Timer
 }
 
-func newSession() *session {
+// NewSession returns an empty session that no store knows yet.
+func NewSession() *Session {
 	var id [16]byte
 	rand.Read(id[:])
-	return &session{id: "rdx_" + hex.EncodeToString(id[:]), table: newTable()}
+	return &Session{ID: "rdx_" + hex.EncodeToString(id[:]), Table: NewTable()}
 }
 
-// A store holds the live sessions, in memory only.
-type store struct {
+// CheckRoom fails if the session takes no more documents.
+func (s *Session) CheckRoom() error {
+	if s.size > maxSessionSize {
+		return errSessionFull
+	}
+	return nil
+}
+
+// A Store holds the live sessions, in memory only.
+type Store struct {
 	ttl      time.Duration
 	capacity int
 
 	mu       sync.Mutex
-	sessions map[string]*session
+	sessions map[string]*Session
 }
 
-func sessions(env *job.Env) *store {
-	return job.Shared(env, func() *store {
-		return &store{ttl: env.Settings.SessionTTL, capacity: env.Settings.MaxSessions, sessions: map[string]*session{}}
-	})
+// NewStore returns a store whose sessions last for ttl after their last document.
+func NewStore(ttl time.Duration, capacity int) *Store {
+	return &Store{ttl: ttl, capacity: capacity, sessions: map[string]*Session{}}
 }
 
-func (st *store) get(id string) (*session, error) {
+// Get returns a live session.
+func (st *Store) Get(id string) (*Session, error) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	// Timers stand still while a laptop sleeps, so the wall clock is asked too.
@@ -64,43 +72,44 @@ func (st *store) get(id string) (*session, error) {
 	return nil, errUnknownSession
 }
 
-// add stores a new session. At the cap, the one nearest its expiry makes room.
-func (st *store) add(s *session) (expires time.Time) {
+// Add stores a new session. At the cap, the one nearest its expiry makes room.
+func (st *Store) Add(s *Session) (expires time.Time) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	if len(st.sessions) >= st.capacity {
-		var oldest *session
+		var oldest *Session
 		for _, other := range st.sessions {
 			if oldest == nil || other.expires.Before(oldest.expires) {
 				oldest = other
 			}
 		}
-		st.remove(oldest.id)
+		st.remove(oldest.ID)
 	}
-	st.sessions[s.id] = s
-	s.timer = time.AfterFunc(st.ttl, func() { st.discard(s.id) })
+	st.sessions[s.ID] = s
+	s.timer = time.AfterFunc(st.ttl, func() { st.Discard(s.ID) })
 	s.expires = time.Now().Round(0).Add(st.ttl)
 	return s.expires
 }
 
-// renew starts a session's time again, unless it has ended meanwhile.
-func (st *store) renew(s *session) (expires time.Time, err error) {
+// Renew starts a session's time again, unless it has ended meanwhile.
+func (st *Store) Renew(s *Session) (expires time.Time, err error) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if st.sessions[s.id] == nil || !s.timer.Reset(st.ttl) {
+	if st.sessions[s.ID] == nil || !s.timer.Reset(st.ttl) {
 		return expires, errUnknownSession
 	}
 	s.expires = time.Now().Round(0).Add(st.ttl)
 	return s.expires, nil
 }
 
-func (st *store) discard(id string) {
+// Discard forgets a session, if there is one.
+func (st *Store) Discard(id string) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	st.remove(id)
 }
 
-func (st *store) remove(id string) {
+func (st *Store) remove(id string) {
 	if s := st.sessions[id]; s != nil {
 		s.timer.Stop()
 		delete(st.sessions, id)

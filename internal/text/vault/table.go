@@ -34,8 +34,8 @@ type entry struct {
 	token, value string
 }
 
-// A table pairs tokens with values. It is not safe for concurrent use.
-type table struct {
+// A Table pairs tokens with values. It is not safe for concurrent use.
+type Table struct {
 	entries   []*entry
 	byToken   map[string]*entry
 	byValue   map[string]*entry
@@ -48,21 +48,26 @@ type table struct {
 	watch     *watchlist                  // nil when out of date
 }
 
-func newTable() *table {
-	return &table{
+// NewTable returns a table without pairs.
+func NewTable() *Table {
+	return &Table{
 		byToken: map[string]*entry{}, byValue: map[string]*entry{}, referents: map[referentKey][]*referent{},
 		counts: map[string]int{}, reserved: map[string]bool{}, names: map[string][]*referent{}, kept: map[string]bool{},
 	}
 }
 
-func (t *table) value(token string) (string, bool) {
+func (t *Table) value(token string) (string, bool) {
 	if e := t.byToken[token]; e != nil {
 		return e.value, true
 	}
 	return "", false
 }
 
-func (t *table) tokenMap() map[string]string {
+// IsEmpty reports whether there is nothing to restore.
+func (t *Table) IsEmpty() bool { return len(t.entries) == 0 }
+
+// TokenMap returns the value of each token.
+func (t *Table) TokenMap() map[string]string {
 	values := make(map[string]string, len(t.entries))
 	for _, e := range t.entries {
 		values[e.token] = e.value
@@ -71,7 +76,7 @@ func (t *table) tokenMap() map[string]string {
 }
 
 // entryFor returns the value's entry, issuing a token of the given type if it has none.
-func (t *table) entryFor(kind detect.Kind, typ, value string) *entry {
+func (t *Table) entryFor(kind detect.Kind, typ, value string) *entry {
 	const overhead = 300
 	if e := t.byValue[value]; e != nil {
 		return e
@@ -87,7 +92,7 @@ func (t *table) entryFor(kind detect.Kind, typ, value string) *entry {
 	return e
 }
 
-func (t *table) referentFor(kind detect.Kind, typ, value string) *referent {
+func (t *Table) referentFor(kind detect.Kind, typ, value string) *referent {
 	switch kind {
 	case detect.Person:
 		return t.personFor(typ, people.ParseName(value))
@@ -106,7 +111,7 @@ func (t *table) referentFor(kind detect.Kind, typ, value string) *referent {
 
 // personFor takes a name for someone known only where it can mean nobody else:
 // "Hartley" could be Mr or Mrs Hartley, and "Mr Hartley" need not be "Pat Hartley".
-func (t *table) personFor(typ string, name people.Name) *referent {
+func (t *Table) personFor(typ string, name people.Name) *referent {
 	key, spelt := referentKey{detect.Person, name.Key()}, name.Spelt()
 	for _, r := range t.referents[key] {
 		if r.title == name.Title || len(spelt) > 1 && (r.title == "" || name.Title == "") {
@@ -141,7 +146,7 @@ func onlyBearer(bearers []*referent, title string) *referent {
 	return fitting[0]
 }
 
-func (t *table) newReferent(kind detect.Kind, typ string) *referent {
+func (t *Table) newReferent(kind detect.Kind, typ string) *referent {
 	t.counts[typ]++
 	for len(t.reserved) > 0 && t.reserved[tokenName(typ, 0, t.counts[typ])] {
 		t.counts[typ]++

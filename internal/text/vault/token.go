@@ -2,7 +2,6 @@ package vault
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -96,42 +95,4 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 func isToken(s string) bool {
 	m, ok := markerAt(s, 0)
 	return ok && m.token == s
-}
-
-// A restoration is a text with its tokens turned back into values.
-type restoration struct {
-	text     string
-	restored int      // distinct tokens
-	unknown  []string // distinct tokens, left as they were written
-}
-
-// restore makes one pass, so a value that looks like a token is never restored in its turn.
-// A token without a value is unknown, unless it is expected.
-func restore(text string, value func(token string) (string, bool), expected func(token string) bool) restoration {
-	var r restoration
-	var out strings.Builder
-	out.Grow(len(text) + len(text)/4)
-	seen, done := map[string]bool{}, 0
-	for m := range markers(text) {
-		v, known := value(m.token)
-		if known {
-			out.WriteString(text[done:m.start])
-			out.WriteString(v)
-			done = m.end
-		} else if m.spaced || expected(m.token) {
-			continue
-		}
-		seen[m.token] = known
-	}
-	out.WriteString(text[done:])
-	for token, known := range seen {
-		if known {
-			r.restored++
-		} else {
-			r.unknown = append(r.unknown, token)
-		}
-	}
-	slices.Sort(r.unknown)
-	r.text = out.String()
-	return r
 }

@@ -17,15 +17,15 @@ func TestRestoreReadsWhatModelsWrite(t *testing.T) {
 		`C:\[NHS_NUMBER_1]\x [[NHS_NUMBER_1]] [NHS_NUMBER_10]`:                                      `C:\V\x [V] [NHS_NUMBER_1]`,
 		"[Figure 1] [1] [NHS_NUMBER_] [NHS_NUMBER_1":                                                "[Figure 1] [1] [NHS_NUMBER_] [NHS_NUMBER_1",
 	} {
-		if got, _ := reinstate(written, values); got.Restored != want || got.UnknownTokens != nil {
+		if got, _ := Reinstate(written, values); got.Text != want || got.Unknown != nil {
 			t.Errorf("%s: got %+v, want %s", written, got, want)
 		}
 	}
-	got, _ := reinstate("[NHS_NUMBER_2] [email_1] [EMAIL_1]", values)
-	if got.Changed || !slices.Equal(got.UnknownTokens, []string{"[EMAIL_1]", "[NHS_NUMBER_2]"}) {
+	got, _ := Reinstate("[NHS_NUMBER_2] [email_1] [EMAIL_1]", values)
+	if got.Changed || !slices.Equal(got.Unknown, []string{"[EMAIL_1]", "[NHS_NUMBER_2]"}) {
 		t.Errorf("got %+v", got)
 	}
-	if _, err := reinstate("a", map[string]string{"[email_1]": "V"}); err == nil {
+	if _, err := Reinstate("a", map[string]string{"[email_1]": "V"}); err == nil {
 		t.Error("a key that is no token was accepted")
 	}
 }
@@ -33,11 +33,11 @@ func TestRestoreReadsWhatModelsWrite(t *testing.T) {
 // roundTrip protects documents in one session, and restores each both at once and at the end.
 func roundTrip(t *testing.T, category string, documents ...string) (tokens int) {
 	t.Helper()
-	table := newTable()
+	table := NewTable()
 	protected := make([]string, len(documents))
 	check := func(i int) {
-		if got, err := reinstate(protected[i], table.tokenMap()); got.Restored != documents[i] || err != nil {
-			t.Fatalf("%q\nbecame %q\nand then %q, %v", documents[i], protected[i], got.Restored, err)
+		if got, err := Reinstate(protected[i], table.TokenMap()); got.Text != documents[i] || err != nil {
+			t.Fatalf("%q\nbecame %q\nand then %q, %v", documents[i], protected[i], got.Text, err)
 		}
 	}
 	for i, text := range documents {
@@ -99,7 +99,7 @@ func BenchmarkProtect(b *testing.B) {
 			text := letters(megabytes << 20)
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				newTable().protectText(text)
+				NewTable().protectText(text)
 			}
 		})
 	}
@@ -115,6 +115,6 @@ func BenchmarkRestore16000Tokens(b *testing.B) {
 	}
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
-		_, _ = reinstate(text.String(), values)
+		_, _ = Reinstate(text.String(), values)
 	}
 }

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -11,15 +12,16 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/search"
 	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
 )
 
 // A watchlist finds a table's values again, through case, punctuation, line breaks
 // and the order of names.
 type watchlist struct {
-	terms  *detect.Terms
+	values *search.Values
 	forms  []form
-	kept   *detect.Terms
+	kept   *search.Values
 	issued func(token string) bool
 }
 
@@ -30,34 +32,35 @@ type form struct {
 	isNamePart bool
 }
 
-func (t *table) keep(name string) {
+func (t *Table) keep(name string) {
 	if !t.kept[name] {
 		t.kept[strings.Clone(name)], t.watch = true, nil
 	}
 }
 
-func (t *table) watchlist() *watchlist {
+func (t *Table) watchlist() *watchlist {
 	if t.watch != nil {
 		return t.watch
 	}
 	w := &watchlist{issued: func(token string) bool { return t.byToken[token] != nil }}
-	var texts, kept []string
+	var values, kept []search.Value
 	seen := map[string]bool{}
 	for _, formsOf := range []func(*entry) []form{wholeForms, otherForms} {
 		for _, e := range t.entries {
 			for _, f := range formsOf(e) {
 				if key := detect.Fold(f.text); !seen[key] {
-					seen[key], w.forms, texts = true, append(w.forms, f), append(texts, f.text)
+					seen[key], w.forms = true, append(w.forms, f)
+					values = append(values, search.Value{Kind: detect.Term, Text: f.text})
 				}
 			}
 		}
 	}
 	for name := range t.kept {
 		if len(people.ParseName(name).Spelt()) > 1 {
-			kept = append(kept, name)
+			kept = append(kept, search.Value{Kind: detect.Person, Text: name})
 		}
 	}
-	w.terms, w.kept = detect.NewTerms("", texts), detect.NewTerms(detect.Person, kept)
+	w.values, w.kept = search.NewValues(values), search.NewValues(kept)
 	t.watch = w
 	return w
 }
@@ -160,25 +163,42 @@ type sighting struct {
 
 // find returns the sightings outside tokens, sorted and never overlapping.
 func (w *watchlist) find(text string) []sighting {
-	matches := w.terms.Matches(text)
+	matches := w.values.In(text)
 	if len(matches) == 0 {
 		return nil
 	}
 	tokens, clinicians := tokenSpans(text, w.issued), detect.New(nil, w.kept).Find(text)
 	var seen []sighting
 	for _, m := range matches {
-		form := w.forms[m.Term]
+		form := w.forms[m.Index]
 		f := detect.Finding{Kind: form.kind, Start: m.Start, End: m.End, Confidence: 0.5}
-		if span.Overlaps(tokens, f) || form.isNamePart && (span.Overlaps(clinicians, f) || !readsAsName(text, f, form.value)) {
-			continue
-		}
-		if n := len(seen) - 1; n >= 0 && f.Start < seen[n].End {
-			seen[n].End = max(seen[n].End, f.End)
-		} else {
+		isOtherWord := form.isNamePart && (span.Overlaps(clinicians, f) || !readsAsName(text, f, form.value))
+		if !span.Overlaps(tokens, f) && !isOtherWord {
 			seen = append(seen, sighting{f, form.entry})
 		}
 	}
-	return seen
+	bounds := func(s sighting) (int, int) { return s.Start, s.End }
+	return span.Merge(seen, bounds, func(into *sighting, _ sighting, end int) { into.End = end })
+}
+
+// A Leak is one of a table's values that a text holds.
+type Leak struct {
+	Token    string `json:"token"`
+	Category string `json:"category"`
+}
+
+// Leaks returns the table's values that a text holds in any spelling, and the text with tokens in their place.
+func (t *Table) Leaks(text string) (leaks []Leak, sanitized string) {
+	var found []detect.Finding
+	tokens, listed := map[int]string{}, map[*entry]bool{}
+	for _, seen := range t.watchlist().find(text) {
+		e := cmp.Or(t.byValue[text[seen.Start:seen.End]], seen.entry)
+		found, tokens[seen.Start] = append(found, seen.Finding), e.token
+		if !listed[e] {
+			listed[e], leaks = true, append(leaks, Leak{e.token, e.typ})
+		}
+	}
+	return leaks, span.Replace(text, found, func(f detect.Finding, _ string) string { return tokens[f.Start] })
 }
 
 // Detect makes a session's earlier values findings in its later documents.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestValuesAreSeenInAnySpelling(t *testing.T) {
-	table := newTable()
+	table := NewTable()
 	protected := table.protectText("Patient: Mrs Patricia Hartley, DOB 14/03/1952, NHS 943 476 5919, tel +44 113 496 0000, ann.lee@example.com.\n" +
 		"Her son Will Long came. Seen by Dr Raj Hartley.")
 	for text, want := range map[string]string{
@@ -30,7 +30,7 @@ func TestValuesAreSeenInAnySpelling(t *testing.T) {
 }
 
 func TestAccentsAndTimesDoNotHideAValue(t *testing.T) {
-	table := newTable()
+	table := NewTable()
 	table.protectText(`{"patient_name": "Zoë Müller", "dob": "1952-03-14T00:00:00Z"}`)
 	for _, text := range []string{"Zoe", "Muller", "14 March 1952"} {
 		if len(table.watchlist().find(text)) != 1 {
@@ -41,7 +41,7 @@ func TestAccentsAndTimesDoNotHideAValue(t *testing.T) {
 
 func TestSelfCheckMasksAndSkipsTokens(t *testing.T) {
 	got := selfCheck("password: [SECRET_1] ann@example.com, LS6 2AB, lot 1234 5678 9012, on 2024-03-14 09:30", identifiersAndURLs())
-	want := []leftover{{"email address", "•••@•••••••.•••"}, {"UK postcode", "••• •••"}, {"long number (10+ digits)", "•••• •••• 9012"}}
+	want := []Leftover{{"email address", "•••@•••••••.•••"}, {"UK postcode", "••• •••"}, {"long number (10+ digits)", "•••• •••• 9012"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

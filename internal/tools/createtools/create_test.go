@@ -17,12 +17,14 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/create"
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
-	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/tooltest"
 )
 
 func must(t *testing.T, err error) {
@@ -74,10 +76,12 @@ func printOut(t *testing.T, env *job.Env, document create.Document) printed {
 	p := printed{note: created.Note, pictures: map[int]bool{}}
 	p.data, err = os.ReadFile(in.OutputPath)
 	must(t, errors.Join(err, os.Remove(in.OutputPath)))
-	survey, err := diagnose.Surveyed(t.Context(), env, p.data, "", "", diagnose.Glyphs)
-	must(t, err)
-	p.text, p.title = strings.Join(survey.Texts(), "\n"), survey.PDF.Trailer().Key("Info").Key("Title").Text()
-	for v := range survey.PDF.Objects() {
+	opened := tooltest.New(t).Open(p.data)
+	for _, page := range opened.Parts[:opened.PageCount()] {
+		p.text += page.Text + "\n"
+	}
+	p.title = opened.Title
+	for v := range opened.Native.(*pdf.File).PDF.Objects() {
 		if v.Key("Subtype").Name() == "Image" {
 			p.pictures[v.Key("Width").Int()] = true
 		}
@@ -166,7 +170,7 @@ func TestAPageLoadsOnlyFromTheAllowedFolders(t *testing.T) {
 
 func TestCreateFindRedactAndVerifyAsOneChain(t *testing.T) {
 	needBrowser(t)
-	program := &job.Program{Name: "test", Entries: []job.Entry{PDF, diagnose.Find, redact.ByRegion, diagnose.Verify, sealtools.Verify}}
+	program := &job.Program{Name: "test", Formats: tooltest.Formats(), Entries: []job.Entry{PDF, checktools.Find, redacttools.ByRegion, checktools.Verify, sealtools.Verify}}
 	client := mcptest.Serve(t, program, mcptest.Settings(t), mcptools.Options{InProcess: true})
 	call := func(tool string, args mcptest.Args, key string, want any) map[string]any {
 		t.Helper()

@@ -7,12 +7,15 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/diagnose"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
-	redact "github.com/lacuna-mcp/lacuna/internal/redactpdf"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/tooltest"
 )
 
 // install is one machine's Lacuna.
@@ -25,7 +28,9 @@ type install struct {
 func newInstall(t *testing.T) install {
 	config := settings.Default()
 	config.StateDir = filepath.Join(t.TempDir(), "state")
-	return install{T: t, env: job.CommandEnv(config, nil)}
+	env := job.CommandEnv(config, nil)
+	env.Formats = tooltest.Formats()
+	return install{T: t, env: env}
 }
 
 func letter() []byte {
@@ -52,13 +57,12 @@ func (i install) read(path string) []byte {
 }
 
 // redact removes texts, or with none repairs.
-func (i install) redact(source []byte, texts ...string) ([]byte, redact.Redacted) {
+func (i install) redact(source []byte, texts ...string) ([]byte, redacttools.RedactedFile) {
 	i.Helper()
-	in := redact.EntityRequest{Texts: texts}
-	in.PDFPath, in.Password = i.save(source).PDFPath, i.password
+	in := redacttools.DocumentRequest{Path: i.save(source).PDFPath, Password: i.password}
 	in.OutputPath = filepath.Join(i.TempDir(), "out.pdf")
-	in.Kinds = []detect.Kind{}
-	out, err := redact.ByEntity.Run(i.Context(), i.env, in)
+	in.Kinds, in.Texts = []detect.Kind{}, texts
+	out, err := redacttools.Document.Run(i.Context(), i.env, in)
 	i.must(err)
 	return i.read(in.OutputPath), out
 }
@@ -70,11 +74,10 @@ func (i install) verify(data []byte) sealtools.Result {
 	return result
 }
 
-func (i install) check(data []byte) diagnose.Checked {
+func (i install) check(data []byte) results.CheckedFile {
 	i.Helper()
-	survey, err := diagnose.Surveyed(i.Context(), i.env, data, i.password, "", diagnose.Pictures)
-	i.must(err)
-	checked, err := survey.Check(i.Context(), i.env, nil)
+	file := input.File{Path: i.save(data).PDFPath, Password: i.password}
+	checked, err := checktools.File.Run(i.Context(), i.env, checktools.FileRequest{File: file})
 	i.must(err)
 	return checked
 }

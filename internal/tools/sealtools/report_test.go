@@ -9,7 +9,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
-	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/check"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/rewrite"
@@ -108,22 +108,22 @@ func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		edit func(*pdf.Report)
-		want finding.Outcome
+		want check.Outcome
 	}{
-		"untouched":         {func(*pdf.Report) {}, finding.Clean},
-		"a licensee":        {naming("Example Ltd"), finding.Clean},
-		"secret licensee":   {naming(secret), finding.Leak},
-		"repeated key":      {replacing(`"via"`, `"via":"`+secret+`","via"`), finding.Leak},
-		"unknown key":       {replacing(`"via"`, `"note":"some words","via"`), finding.Review},
-		"description":       {func(a *pdf.Report) { a.Spec.Set("Desc", secret) }, finding.Leak},
-		"file name":         {func(a *pdf.Report) { a.Spec.Set("UF", secret) }, finding.Leak},
-		"second file":       {func(a *pdf.Report) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, finding.Leak},
-		"stream dictionary": {func(a *pdf.Report) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, finding.Leak},
-		"stream type":       {func(a *pdf.Report) { a.Stream.Set("Type", cos.Name("SomeWords")) }, finding.Review},
+		"untouched":         {func(*pdf.Report) {}, check.Clean},
+		"a licensee":        {naming("Example Ltd"), check.Clean},
+		"secret licensee":   {naming(secret), check.Leak},
+		"repeated key":      {replacing(`"via"`, `"via":"`+secret+`","via"`), check.Leak},
+		"unknown key":       {replacing(`"via"`, `"note":"some words","via"`), check.Review},
+		"description":       {func(a *pdf.Report) { a.Spec.Set("Desc", secret) }, check.Leak},
+		"file name":         {func(a *pdf.Report) { a.Spec.Set("UF", secret) }, check.Leak},
+		"second file":       {func(a *pdf.Report) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, check.Leak},
+		"stream dictionary": {func(a *pdf.Report) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, check.Leak},
+		"stream type":       {func(a *pdf.Report) { a.Stream.Set("Type", cos.Name("SomeWords")) }, check.Review},
 		"after the data": {func(a *pdf.Report) {
 			a.Stream.SetData(append(deflated(a.Data), secret...))
 			a.Stream.Set("Filter", cos.Name("FlateDecode"))
-		}, finding.Review},
+		}, check.Review},
 	} {
 		if got := i.check(signer.Append(edited(c.edit), false)); got.Outcome != c.want {
 			t.Errorf("%s: want %s, got %s", name, c.want, got.Text())
@@ -146,7 +146,7 @@ func TestTheCheckPassesOnlyASealThatHoldsNothingElse(t *testing.T) {
 		"a line before":       audit.SealPrefix + "1 " + secret + "\n" + line,
 		"another version":     audit.SealPrefix + "2 " + secret + "\n",
 	} {
-		if got := i.check(append(unsealed(sealed), tail...)); got.Outcome != finding.Leak {
+		if got := i.check(append(unsealed(sealed), tail...)); got.Outcome != check.Leak {
 			t.Errorf("%s: %s", name, got.Text())
 		}
 	}

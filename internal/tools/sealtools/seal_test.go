@@ -14,7 +14,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
-	"github.com/lacuna-mcp/lacuna/internal/finding"
+	"github.com/lacuna-mcp/lacuna/internal/check"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
@@ -167,7 +167,7 @@ func TestEncryptedFilesAreSealed(t *testing.T) {
 	i.password = "user"
 	sealed, _ := i.redact(source, "marmalade")
 	i.run("qpdf", "--check", "--password=user", i.save(sealed).PDFPath)
-	if got, checked := i.verify(sealed), i.check(sealed); got.Verdict != "verified" || checked.Outcome != finding.Clean {
+	if got, checked := i.verify(sealed), i.check(sealed); got.Verdict != "verified" || checked.Outcome != check.Clean {
 		t.Errorf("with the password: %s, and %s", got.Text(), checked.Text())
 	}
 	i.password = ""

@@ -1,0 +1,145 @@
+// Package preview draws the pages of a PDF with their secrets painted out.
+package preview
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// longestSide is the size of a picture, in pixels: enough to read 7-point type.
+const longestSide = 1400
+
+// Drawer draws the pages of one PDF. It must be closed.
+type Drawer struct {
+	document *doc.Document
+	file     *pdf.File
+	rendered *render.Document
+	values   [][]results.Region // by page
+}
+
+// NewDrawer finds what to blank on the given pages of a PDF: the query's kinds and terms, and the default kinds.
+func NewDrawer(ctx context.Context, document *doc.Document, password string, pages []int, query search.Query) (*Drawer, error) {
+	// A form field's name or a property may be all that shows what a value on a page is.
+	parts := document.AllParts()
+	query.Kinds = append(detect.DefaultKinds(), query.Kinds...)
+	hits := search.Detect(parts, query)
+	// Where kinds compete for a span one wins, so the check's own findings are added.
+	query.Kinds = detect.IdentifierKinds()
+	for part, h := range search.Detect(parts, query).All() {
+		hits[part] = append(hits[part], h)
+	}
+	hits.Keep(func(part int, _ search.Hit) bool { return slices.Contains(pages, part) })
+	regions, err := results.Regions(ctx, document, hits.Merged())
+	if err != nil {
+		return nil, err
+	}
+	d := &Drawer{document: document, file: document.Native.(*pdf.File), values: make([][]results.Region, len(parts))}
+	for _, region := range regions {
+		d.values[region.Page] = append(d.values[region.Page], region)
+	}
+	data, err := document.Source.Bytes()
+	if err == nil {
+		d.rendered, err = render.Open(data, password)
+	}
+	return d, err
+}
+
+// Close frees the renderer's memory.
+func (d *Drawer) Close() error { return d.rendered.Close() }
+
+// Picture is a drawn page.
+type Picture struct {
+	*image.RGBA
+	// ToPixels maps the page's user space to the picture.
+	ToPixels geom.Matrix
+	// Blanked is the visible values that were painted out.
+	Blanked []results.Region
+}
+
+// Inspected returns an error if a page could not be wholly read, and so cannot be drawn.
+func Inspected(document *doc.Document, page int) error {
+	if problems := document.Parts[page].Problems; len(problems) > 0 {
+		return fmt.Errorf("page %d is not drawn, since it may show values that could not be inspected: %s", page+1, problems[0])
+	}
+	return nil
+}
+
+// Draw draws one of the Drawer's pages, unless it could not be inspected.
+func (d *Drawer) Draw(index int) (*Picture, error) {
+	if err := Inspected(d.document, index); err != nil {
+		return nil, err
+	}
+	page, hidden := d.file.Pages[index], d.document.Parts[index].Hidden
+	pixels, toPixels, err := d.rendered.Page(index, longestSide/max(page.CropBox.Width(), page.CropBox.Height(), 1))
+	if err != nil {
+		return nil, fmt.Errorf("page %d cannot be drawn: %w", index+1, err)
+	}
+	p := &Picture{pixels, toPixels, d.values[index]}
+	for _, value := range p.Blanked {
+		hides := func(h doc.HiddenSpan) bool {
+			return h.Start < h.End && h.Area.Bounds().Grow(1).Encloses(value.Shape().Bounds())
+		}
+		if !slices.ContainsFunc(hidden, hides) {
+			p.hatch(value.Shape(), overhang)
+		}
+	}
+	for _, h := range hidden {
+		if h.Hiding == doc.UnappliedRedaction {
+			p.hatch(*h.Area, overhang)
+		} else {
+			p.level(*h.Area)
+		}
+	}
+	for _, area := range unreadAreas(page, d.file.PDF.Catalog().Key("AcroForm").Key("NeedAppearances").Bool()) {
+		p.hatch(area.Quad(), 0)
+	}
+	return p, nil
+}
+
+// unreadAreas returns what is marked for redaction, and the annotations for which
+// the renderer may make up an appearance whose text was never placed.
+func unreadAreas(page cos.Page, remakesFields bool) (areas []geom.Rect) {
+	for _, annotation := range page.Key("Annots").List() {
+		drawn := annotation.Key("AP").Has("N")
+		valued := annotation.Has("V") || annotation.Key("Parent").Has("V") || annotation.Has("Opt") || annotation.Key("Parent").Has("Opt")
+		kind, corners := annotation.Key("Subtype").Name(), annotation.Key("Rect").Floats()
+		marked := kind == "Redact" && !annotation.Has("QuadPoints")
+		if len(corners) == 4 && (marked || kind == "FreeText" && !drawn || kind == "Widget" && valued && (!drawn || remakesFields)) {
+			areas = append(areas, geom.Bounds(geom.Point{X: corners[0], Y: corners[1]}, geom.Point{X: corners[2], Y: corners[3]}))
+		}
+	}
+	return areas
+}
+
+// Encoded is a picture as a file.
+type Encoded struct {
+	MIMEType string
+	Data     []byte
+}
+
+// Encode returns the picture as a PNG or, if that would be large, as a JPEG.
+func (p *Picture) Encode() Encoded {
+	const largest = 400 << 10
+	var data bytes.Buffer
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, p.RGBA) // writing to memory cannot fail
+	mimeType := "image/png"
+	for quality := 80; data.Len() > largest && quality > 0; quality -= 25 {
+		data.Reset()
+		_, mimeType = jpeg.Encode(&data, p.RGBA, &jpeg.Options{Quality: quality}), "image/jpeg"
+	}
+	return Encoded{MIMEType: mimeType, Data: data.Bytes()}
+}

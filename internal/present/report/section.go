@@ -1,0 +1,144 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/check"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/present/preview"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
+)
+
+// Section is what a report says of one file. Nothing in it is unmasked.
+type Section struct {
+	Name, Title string
+	Outcome     check.Outcome
+	Pages       []Page
+	// Undrawn names the affected pages past the limit, if any.
+	Undrawn string
+	Unpaged []results.OffPage
+	Gaps    []doc.Gap
+}
+
+// Page is an affected page of a PDF.
+type Page struct {
+	Number        int // from 1
+	Marks         []Mark
+	Picture       preview.Encoded
+	Width, Height int
+	// Problem says why there is no picture.
+	Problem string
+}
+
+// Mark is a finding on a page.
+type Mark struct {
+	results.Unseen
+	Area geom.Quad // in pixels, once the page is drawn
+}
+
+// Options say how a section is made.
+type Options struct {
+	Password string
+	// Query has the further kinds that were checked for, and the policy's terms.
+	Query    search.Query
+	MaxPages int
+}
+
+// Describe returns the section on a document that has been checked, with its affected pages drawn.
+func Describe(ctx context.Context, d *doc.Document, checked results.CheckedFile, o Options) (Section, error) {
+	s := Section{
+		Name: MaskName(o.Query.Terms, checked.File), Title: titleOf(d, o.Query), Outcome: checked.Outcome,
+		Unpaged: checked.Unpaged(), Gaps: checked.Coverage.NotScanned,
+	}
+	marks := marksOf(checked.Checked)
+	if len(marks) == 0 {
+		return s, nil
+	}
+	pages, rest := worstPages(marks, o.MaxPages)
+	if len(rest) > 0 {
+		s.Undrawn = doc.PageList(rest)
+	}
+	drawer, failure := preview.NewDrawer(ctx, d, o.Password, pages, o.Query)
+	if failure == nil {
+		defer drawer.Close()
+	}
+	for i, index := range pages {
+		page := Page{Number: index + 1, Marks: marks[index]}
+		if failure != nil {
+			page.Problem = "the page cannot be drawn: " + failure.Error()
+		} else if ctx.Err() == nil {
+			page.draw(drawer)
+		}
+		s.Pages = append(s.Pages, page)
+		doc.Progress(ctx, i+1, len(pages))
+	}
+	return s, ctx.Err()
+}
+
+func (p *Page) draw(drawer *preview.Drawer) {
+	picture, err := drawer.Draw(p.Number - 1)
+	if err != nil {
+		p.Problem = err.Error()
+		return
+	}
+	p.Picture, p.Width, p.Height = picture.Encode(), picture.Rect.Dx(), picture.Rect.Dy()
+	for i := range p.Marks {
+		p.Marks[i].Area = p.Marks[i].Area.Transform(picture.ToPixels)
+	}
+}
+
+// marksOf returns the findings by page, leaks first.
+func marksOf(checked results.Checked) map[int][]Mark {
+	marks := map[int][]Mark{}
+	for _, s := range slices.Concat(checked.Survivors, checked.Hidden) {
+		marks[s.Page] = append(marks[s.Page], Mark{s.Unseen, s.Shape()})
+	}
+	for _, r := range checked.Regions {
+		marks[r.Page] = append(marks[r.Page], Mark{results.InPlainSight(r.Kind, r.Preview), r.Shape()})
+	}
+	return marks
+}
+
+// worstPages chooses up to limit pages, those with leaks before others. Both lists are in order.
+func worstPages(marks map[int][]Mark, limit int) (chosen, rest []int) {
+	pages := slices.SortedFunc(maps.Keys(marks), func(a, b int) int {
+		return cmp.Or(marks[b][0].Severity.Rank()-marks[a][0].Severity.Rank(), a-b)
+	})
+	chosen, rest = pages[:min(len(pages), limit)], pages[min(len(pages), limit):]
+	slices.Sort(chosen)
+	slices.Sort(rest)
+	return chosen, rest
+}
+
+// MaskName masks the identifiers and policy terms in a path, or in a message that quotes one.
+func MaskName(terms []detect.Provider, name string) string {
+	return detect.Mask(name, detect.New(detect.IdentifierKinds(), terms...).Find(name))
+}
+
+// titleOf returns the document's title, with every value and hidden word of the document masked.
+func titleOf(d *doc.Document, query search.Query) string {
+	title := strings.TrimSpace(d.Title)
+	if title == "" {
+		return ""
+	}
+	parts := d.AllParts()
+	t := transcript.Compose(parts, make(search.Hits, len(parts)))
+	hidden := make([]string, len(t.Hidden))
+	for i, h := range t.Hidden {
+		hidden[i] = t.Text[h.Start:h.End]
+	}
+	detector := detect.New(append(detect.DefaultKinds(), query.Kinds...), query.Terms...)
+	found := append(detector.FindAll([]string{t.Text, title})[1], search.WordsOf(hidden...).Detect(title)...)
+	mask := func(f detect.Finding, value string) string { return detect.Preview(f.Kind, value) }
+	return fmt.Sprintf("%.200s", span.Replace(title, span.MergeFindings(found), mask))
+}

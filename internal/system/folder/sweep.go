@@ -1,0 +1,123 @@
+// Package folder goes through every file in a tree, and remembers what was made of each.
+// Every file gets a result or an error: none is passed over in silence.
+package folder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// A Tree is the files to go through.
+type Tree struct {
+	Files *files.Scope
+	Roots []string
+	// Exclude has patterns for the names of files and folders to leave out.
+	Exclude []string
+	// Skip, if set, names files that are no part of the tree, and so are not counted as excluded.
+	Skip func(path string) bool
+}
+
+var errFolderLink = errors.New("a link to a folder is not followed: name that folder itself")
+
+// entries yields each root that is a file, and the files in each that is a folder.
+func (t Tree) entries(excluded *int) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, root := range t.Roots {
+			if !t.Files.IsDir(root) {
+				if !yield(root, nil) {
+					return
+				}
+				continue
+			}
+			for path, err := range t.Files.Walk(root) {
+				switch {
+				case t.Skip != nil && t.Skip(path):
+				case t.excludes(root, path):
+					*excluded++
+				case !yield(path, err):
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t Tree) excludes(root, path string) bool {
+	if len(t.Exclude) == 0 {
+		return false
+	}
+	below, _ := filepath.Rel(root, path) // path starts with root
+	names := append(strings.Split(below, string(filepath.Separator)), below)
+	return slices.ContainsFunc(t.Exclude, func(pattern string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			matched, _ := filepath.Match(pattern, name) // Count has checked the pattern
+			return matched
+		})
+	})
+}
+
+// Count returns how many files there are to do, and how many are excluded. Having none is an error.
+func (t Tree) Count() (total, excluded int, err error) {
+	for _, pattern := range t.Exclude {
+		if _, err := filepath.Match(pattern, ""); err != nil {
+			return 0, 0, fmt.Errorf("exclude holds %q, which is no pattern: use *, ? and [a-z]", pattern)
+		}
+	}
+	for range t.entries(&excluded) { //nolint:errcheck // Sweep reports each
+		total++
+	}
+	if total == 0 {
+		err = fmt.Errorf("there are no files in %s to look at", strings.Join(t.Roots, ", "))
+	}
+	return total, excluded, err
+}
+
+// window is how many results may wait for a slow file before them. It bounds memory.
+const window = 64
+
+// Sweep calls work on every file, on at most limit at once, and take with each result, in order.
+func Sweep[T any](ctx context.Context, t Tree, limit int, work func(path string) (T, error), take func(path string, result T, err error)) error {
+	type task struct {
+		path   string
+		result T
+		err    error
+		done   chan struct{}
+	}
+	// One more than there are cores, since some wait for the disk or for a worker's pipe.
+	slots, tasks := make(chan struct{}, min(limit, runtime.GOMAXPROCS(0)+1)), make(chan *task, window)
+	go func() {
+		defer close(tasks)
+		for path, err := range t.entries(new(int)) {
+			if slots <- struct{}{}; ctx.Err() != nil {
+				return
+			}
+			next := &task{path: path, err: err, done: make(chan struct{})}
+			go func() {
+				defer func() { <-slots; close(next.done) }()
+				defer parallel.Recover(&next.err)
+				if next.err == nil {
+					next.result, next.err = work(path)
+				}
+				if err == nil && next.err != nil && t.Files.IsDir(path) {
+					next.err = errFolderLink
+				}
+			}()
+			tasks <- next
+		}
+	}()
+	for next := range tasks {
+		if <-next.done; ctx.Err() == nil {
+			take(next.path, next.result, next.err)
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,187 @@
+// Package foldertools declares the jobs that take a folder, and the verbs that take a file or a folder.
+package foldertools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/check"
+	"github.com/lacuna-mcp/lacuna/internal/present/report"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/system/folder"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/reporttools"
+)
+
+// Filter is the part of a request that leaves files out.
+type Filter struct {
+	Exclude []string `json:"exclude,omitempty" flag:"exclude" help:"names of files and folders to leave out, such as .git or *.png; they are counted"`
+}
+
+type options struct {
+	Password string        `json:"password,omitempty" flag:"password" help:"for the PDFs that need one"`
+	Pages    string        `json:"-" flag:"pages" help:"of a PDF, such as \"1-3,7\", counting from 1; all by default"`
+	Kinds    []detect.Kind `json:"kinds,omitempty" flag:"kinds,comma" help:"further kinds to list where they are visible, such as person"`
+	Filter
+	reporttools.Request
+}
+
+func (o options) forFile(path string) checktools.FileRequest {
+	return checktools.FileRequest{File: input.File{Path: path, Password: o.Password, Pages: o.Pages}, Kinds: o.Kinds}
+}
+
+type folderRequest struct {
+	Path string `json:"path" help:"the folder; those inside it are checked too"`
+	options
+}
+
+// Check is the tool check_folder. Each file is read in a worker of its own turn,
+// so one that hangs or fills memory fails alone.
+var Check = job.Job[folderRequest, Summary]{
+	Name: "check_folder", Title: "Check every document in a folder", Toolset: settings.Office, Writes: true,
+	Description: "Run check_document on every file in a folder and below, and list them worst first. A long sweep returns what it has so far, " +
+		"with a cursor to continue. It writes nothing unless given reportPath.",
+	Run: func(ctx context.Context, env *job.Env, in folderRequest) (Summary, error) {
+		if !env.Files.IsDir(in.Path) {
+			for _, err := range env.Files.Walk(in.Path) { // which says what is wrong with it
+				return Summary{}, err
+			}
+		}
+		return in.check(ctx, env, []string{in.Path}, func(_ string, _ results.CheckedFile, _ error, done, total int) { env.Progress(done, total) })
+	},
+}
+
+// check goes through roots, and calls each with every file's result, in order.
+func (o options) check(ctx context.Context, env *job.Env, roots []string, each func(path string, c results.CheckedFile, err error, done, total int)) (Summary, error) {
+	files := folder.Tree{Files: env.Files, Roots: roots, Exclude: o.Exclude}
+	total, excluded, err := files.Count()
+	if err == nil && o.ReportPath != "" {
+		err = env.Files.CheckNew(o.ReportPath)
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	var mu sync.Mutex
+	summary := Summary{Total: total, Counts: Counts{Excluded: excluded}}
+	env.Progress(0, total)
+	env.Partial(func() any {
+		mu.Lock()
+		defer mu.Unlock()
+		return summary.concluded()
+	})
+	err = folder.Sweep(ctx, files, env.Settings.MaxConcurrency, func(path string) (results.CheckedFile, error) {
+		return checktools.File.Call(ctx, env, o.forFile(path))
+	}, func(path string, checked results.CheckedFile, err error) {
+		f := brief(path, checked, err)
+		f.Path, f.Error = input.Withhold(env, f.Path), input.Withhold(env, f.Error)
+		mu.Lock()
+		summary.add(f)
+		mu.Unlock()
+		each(path, checked, err, summary.Checked, total)
+	})
+	result := summary
+	result.Total = result.Checked // files may have come or gone since they were counted
+	if result = result.concluded(); err == nil && o.ReportPath != "" {
+		result.Report, err = o.ReportPath, o.writeReport(ctx, env, roots, result)
+	}
+	return result, err
+}
+
+// Limits on the report of a folder, which lists every file but details only the worst.
+const (
+	maxSections     = 100
+	maxSectionPages = 10
+	maxPictureBytes = 40 << 20
+)
+
+func (o options) writeReport(ctx context.Context, env *job.Env, roots []string, summary Summary) error {
+	page := report.Report{Outcome: summary.Outcome, Name: report.MaskName(env.Providers, strings.Join(roots, ", ")), Tally: summary.Summary}
+	pictureBytes := 0
+	for _, f := range summary.Files {
+		row := report.Row{Name: report.MaskName(env.Providers, f.source), Outcome: f.Outcome, Detail: cmp.Or(report.MaskName(env.Providers, f.Error), f.Detail)}
+		if f.Findings > 0 && f.Outcome != string(check.Clean) && len(page.Sections) < maxSections && pictureBytes < maxPictureBytes {
+			section, err := reporttools.Describe.Call(ctx, env, reporttools.SectionRequest{FileRequest: o.forFile(f.source), MaxPages: maxSectionPages})
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err != nil {
+				row.Detail += "; no more can be shown: " + report.MaskName(env.Providers, err.Error())
+			} else {
+				page.Sections, row.Section = append(page.Sections, section), len(page.Sections)+1
+			}
+			for _, drawn := range section.Pages {
+				pictureBytes += len(drawn.Picture.Data)
+			}
+		}
+		page.Files = append(page.Files, row)
+	}
+	return page.Write(env.Files, o.ReportPath)
+}
+
+type checkRequest struct {
+	Paths []string `json:"-" arg:"FILE|DIR"`
+	options
+}
+
+// CheckVerb is the verb check.
+var CheckVerb = job.Command[checkRequest]{
+	Verb: job.Verb{
+		Name: "check", Short: "Check documents or folders for failed redactions and hidden content",
+		Long: "Check PDF, Word, Excel, PowerPoint and text files for failed redactions and hidden content.\n\n" +
+			"The exit code is the worst of 2 (an error), 1 (a leak), 3 (something was not inspected) and 0.",
+		Example: "lacuna check filing.pdf\nlacuna check --report findings.html contract.docx\nlacuna check --json --exclude .git outbox",
+	},
+	Run: func(ctx context.Context, env *job.Env, in checkRequest, console *job.Console) error {
+		hasFolder := slices.ContainsFunc(in.Paths, env.Files.IsDir)
+		var err error
+		if hasFolder || len(in.Paths) > 1 {
+			err = in.checkMany(ctx, env, console, hasFolder)
+		} else if result, failure := reporttools.CheckDocument.Call(ctx, env, reporttools.DocumentRequest{FileRequest: in.forFile(in.Paths[0]), Request: in.Request}); failure != nil {
+			console.Fail(in.Paths[0], failure)
+			return nil
+		} else {
+			console.Print(result)
+		}
+		if err == nil && in.ReportPath != "" {
+			fmt.Fprintf(console.Err, "Wrote the report %s.\n", in.ReportPath)
+		}
+		return err
+	},
+}
+
+// checkMany prints each result as it comes, except that people get a folder in summary.
+func (in checkRequest) checkMany(ctx context.Context, env *job.Env, console *job.Console, hasFolder bool) error {
+	bar := &bar{console: console}
+	summary, err := in.check(ctx, env, in.Paths, func(path string, checked results.CheckedFile, err error, done, total int) {
+		switch streams := console.JSON || !hasFolder; {
+		case streams && err != nil:
+			bar.clear()
+			console.Fail(path, err)
+		case streams:
+			bar.makeWay()
+			console.PrintFor(path, checked)
+		case err != nil:
+			console.Exit(job.ExitError)
+		default:
+			console.Exit(checked.ExitCode())
+		}
+		bar.show(done, total)
+	})
+	bar.clear()
+	switch {
+	case !hasFolder || summary.Checked == 0 || ctx.Err() != nil:
+	case console.JSON:
+		fmt.Fprintln(console.Err, summary.Summary)
+	default:
+		console.Print(summary)
+	}
+	return err
+}

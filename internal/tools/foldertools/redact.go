@@ -1,0 +1,197 @@
+package foldertools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/license"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/folder"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
+)
+
+type redactRequest struct {
+	redacttools.DocumentRequest
+	Repair bool `json:"-" flag:"repair" help:"remove only what the check calls a leak"`
+	Filter
+}
+
+// RedactVerb is the verb redact.
+var RedactVerb = job.Command[redactRequest]{
+	Verb: job.Verb{
+		Name: "redact", Short: "Write a redacted copy of a document or folder",
+		Long: "Write a redacted copy of a PDF, Word, Excel, PowerPoint or text file. With no --text or --kinds, every identifier and name goes.\n\n" +
+			"Given a folder, -o names the folder for the copies. After an interruption, run the same command again.",
+		Example: `lacuna redact --text "Jane Doe" -o public.pdf filing.pdf` +
+			"\nlacuna redact --repair -o fixed.docx contract.docx\nlacuna redact --kinds ssn,card -o public inbox",
+	},
+	Run: func(ctx context.Context, env *job.Env, in redactRequest, console *job.Console) error {
+		if in.Repair {
+			if len(in.Kinds)+len(in.Texts) > 0 {
+				return errors.New("--repair goes without --text and --kinds, which repair too")
+			}
+			in.Kinds = []detect.Kind{}
+		}
+		if env.Files.IsDir(in.Path) {
+			return redactFolder(ctx, env, in, console)
+		}
+		result, err := redacttools.Document.Call(ctx, env, in.DocumentRequest)
+		if err == nil {
+			console.Print(result)
+		}
+		return err
+	},
+}
+
+// A run is one redaction of a folder.
+type run struct {
+	redactRequest
+	env       *job.Env
+	journal   *folder.Journal
+	options   []byte           // all that the outputs depend on besides their sources
+	forbidden *detect.Detector // finds what should not be in an output's name
+}
+
+func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *job.Console) error {
+	files, outputDir, err := in.tree(env)
+	if err != nil {
+		return err
+	}
+	total, excluded, err := files.Count()
+	if err != nil {
+		return err
+	}
+	r, err := newRun(env, in)
+	if err != nil {
+		return err
+	}
+	if r.journal, err = folder.OpenJournal(env.Settings.StateDir, outputDir); err != nil {
+		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", err)
+	}
+	defer r.journal.Close()
+	bar, counts := &bar{console: console}, redactCounts{excluded: excluded}
+	err = folder.Sweep(ctx, files, env.Settings.MaxConcurrency, func(path string) (copied, error) { return r.redact(ctx, path) }, func(path string, result copied, err error) {
+		if counts.add(result, err); err != nil {
+			bar.clear()
+			console.Fail(path, err)
+		} else {
+			bar.makeWay()
+			console.Print(result)
+		}
+		bar.show(counts.done, total)
+	})
+	if bar.clear(); err == nil && console.JSON {
+		fmt.Fprint(console.Err, counts.Text())
+	} else if err == nil {
+		console.Print(counts)
+	}
+	return err
+}
+
+// tree returns the files to redact, less the output folder if that is among them, and its absolute path.
+func (in redactRequest) tree(env *job.Env) (folder.Tree, string, error) {
+	source, err := env.Files.Abs(in.Path)
+	if err != nil {
+		return folder.Tree{}, "", err
+	}
+	output, err := env.Files.Abs(in.OutputPath)
+	if err != nil {
+		return folder.Tree{}, "", err
+	}
+	if isWithin(source, output) {
+		return folder.Tree{}, "", fmt.Errorf("%s is or holds the folder to redact: name another folder for the copies", in.OutputPath)
+	}
+	return folder.Tree{Files: env.Files, Roots: []string{in.Path}, Exclude: in.Exclude, Skip: func(path string) bool {
+		below, _ := filepath.Rel(in.Path, path) // path starts with in.Path
+		return isWithin(filepath.Join(source, below), output)
+	}}, output, nil
+}
+
+func isWithin(path, dir string) bool {
+	below, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(below)
+}
+
+// newRun refuses at once what every file would refuse.
+func newRun(env *job.Env, in redactRequest) (*run, error) {
+	order, err := in.Request()
+	if err != nil {
+		return nil, err
+	}
+	texts, err := search.Texts(order.Texts)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := license.Authorize(env.Settings); err != nil {
+		return nil, err
+	}
+	policy, _ := os.ReadFile(env.Settings.Config) // it was loaded a moment ago, if there is one
+	r := &run{redactRequest: in, env: env, forbidden: env.Detector(order.Kinds, search.NewValues(texts))}
+	r.options = fmt.Appendf(nil, "%q %q %t %q\n", order.Kinds, order.Texts, in.KeepLayout, policy)
+	return r, env.Files.MkdirAll(in.OutputPath)
+}
+
+func (r *run) redact(ctx context.Context, path string) (result copied, err error) {
+	name, _ := filepath.Rel(r.Path, path) // path starts with r.Path
+	request := r.DocumentRequest
+	request.Path, request.OutputPath, request.Always = path, filepath.Join(r.OutputPath, name), true
+	source, err := r.env.Files.Open(path)
+	if err != nil {
+		return result, err
+	}
+	origin, err := folder.OriginOf(r.options, source)
+	if source.Close(); err != nil {
+		return result, err
+	}
+	if err = r.env.Files.MkdirAll(filepath.Dir(request.OutputPath)); err != nil {
+		return result, err
+	}
+	if err = r.env.Files.CheckNew(request.OutputPath); errors.Is(err, fs.ErrExist) {
+		result, err = r.earlier(request, r.journal.MadeFrom(name, origin))
+	} else if err == nil {
+		r.removeLoneSidecar(request.OutputPath)
+		if err = r.journal.Record(name, origin); err == nil {
+			result.RedactedFile, err = redacttools.Document.Call(ctx, r.env, request)
+		}
+	}
+	spaced := strings.NewReplacer("_", " ", string(filepath.Separator), "\n").Replace(strings.TrimSuffix(name, filepath.Ext(name)))
+	result.NameHoldsValue = result.Output != nil && len(r.forbidden.Find(spaced)) > 0
+	return result, err
+}
+
+// earlier accepts an existing output if it is what this run would have written.
+func (r *run) earlier(request redacttools.DocumentRequest, sameOrigin bool) (result copied, err error) {
+	output, _ := r.env.Files.ReadFile(request.OutputPath) // what cannot be read does not match
+	sidecar, _ := r.env.Files.ReadFile(audit.SidecarPath(request.OutputPath))
+	report, err := audit.ReadSidecar(sidecar, output)
+	if err != nil || !sameOrigin {
+		return result, fmt.Errorf("%s exists, and was not made from this file with these options: delete it, or choose another folder", request.OutputPath)
+	}
+	result.File, result.Output, result.Verdict, result.Earlier = request.Path, &request.OutputPath, &report.Verdict, true
+	if report.Verdict != audit.Pass {
+		result.NotScanned = append(result.NotScanned, doc.Gap{Source: "part of the file", Reason: "it could not be searched when the copy was made"})
+	}
+	return result, nil
+}
+
+// removeLoneSidecar clears what a run leaves if it is killed between its two
+// writes. Anything else of that name stays, and fails the file.
+func (r *run) removeLoneSidecar(output string) {
+	path := audit.SidecarPath(output)
+	if data, err := os.ReadFile(path); err == nil {
+		var report audit.Report
+		if json.Unmarshal(data, &report) == nil && report.Version == audit.Version && report.OutputSHA256 != "" {
+			_ = os.Remove(path) // if it stays, writing says so
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package policytools
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/policy"
+)
+
+type report struct {
+	Path       string               `json:"path,omitempty"`
+	Clean      bool                 `json:"clean" help:"Everything was read, and there is no violation."`
+	Violations []violation          `json:"violations"`
+	Suspects   []suspect            `json:"suspicious_entities" help:"Other names, which might give a protected one away. They are no violation."`
+	Action     string               `json:"action" help:"On a violation. reprompt: rewrite and check again. report: tell the user and stop."`
+	Coverage   *transcript.Coverage `json:"coverage,omitempty"`
+}
+
+type position struct {
+	Span   [2]int `json:"span" help:"Start and end, in code points."`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+type violation struct {
+	Entity string `json:"entity,omitempty" help:"Left out when the policy withholds its names."`
+	Match  string `json:"match,omitempty"`
+	position
+	Place       string `json:"place,omitempty" help:"In a PDF or Office file."`
+	Hidden      bool   `json:"hidden,omitempty" help:"A reader of the file does not see it."`
+	Placeholder string `json:"placeholder"`
+	OutputMode  string `json:"output_mode" help:"anonymize: write the placeholder instead. omit: leave the matter out."`
+}
+
+type suspect struct {
+	Text  string `json:"text"`
+	Label string `json:"label" enum:"PERSON,ORG,GPE,PRODUCT"`
+	position
+}
+
+// detail says what a report may show.
+type detail struct{ entity, match, suspects bool }
+
+func verify(p *policy.Policy, source transcript.Transcript, show detail) report {
+	r := report{Action: p.OnViolation, Coverage: source.Coverage()}
+	isHidden := func(start, end int) bool { return span.Overlaps(source.Hidden, detect.Finding{Start: start, End: end}) }
+	at := cursor{text: source.Text}
+	for _, v := range p.Verify(source.Text) {
+		shown := violation{
+			position: at.locate(v.Start, v.End), Place: source.Place(v.Start), Hidden: isHidden(v.Start, v.End),
+			Placeholder: v.Placeholder, OutputMode: v.OutputMode,
+		}
+		if show.entity {
+			shown.Entity = v.Entity
+		}
+		if show.match {
+			shown.Match = source.Text[v.Start:v.End]
+		}
+		r.Violations = append(r.Violations, shown)
+	}
+	if show.suspects {
+		at = cursor{text: source.Text}
+		for _, s := range p.Suspects(source.Text) {
+			if !isHidden(s.Start, s.End) {
+				r.Suspects = append(r.Suspects, suspect{source.Text[s.Start:s.End], s.Label, at.locate(s.Start, s.End)})
+			}
+		}
+	}
+	r.Clean = len(r.Violations) == 0 && r.Coverage == nil
+	return r
+}
+
+// A cursor moves forward through a text, counting from 0. Lines end at LF, CR or both.
+type cursor struct {
+	text                        string
+	offset, point, line, column int
+}
+
+func (c *cursor) locate(start, end int) position {
+	for i, r := range c.text[c.offset:start] {
+		c.point++
+		c.column++
+		if r == '\n' || r == '\r' && !strings.HasPrefix(c.text[c.offset+i:], "\r\n") {
+			c.line, c.column = c.line+1, 0
+		}
+	}
+	c.offset = start
+	return position{[2]int{c.point, c.point + utf8.RuneCountInString(c.text[start:end])}, c.line + 1, c.column + 1}
+}
+
+func (r report) ExitCode() int {
+	switch {
+	case len(r.Violations) > 0:
+		return job.ExitFound
+	case !r.Clean:
+		return job.ExitIncomplete
+	}
+	return job.ExitOK
+}
+
+// Text gives a line to each finding, in the form that editors link to the place.
+func (r report) Text() string {
+	var out strings.Builder
+	for _, v := range r.Violations {
+		where, what, advice := fmt.Sprintf("%d:%d", v.Line, v.Column), "protected name", "write "+v.Placeholder+" instead"
+		if v.Place != "" {
+			where = " " + v.Place
+		}
+		if v.Match != "" {
+			what += fmt.Sprintf(" %q", v.Match)
+		}
+		if v.Hidden {
+			what += " in hidden text"
+		}
+		if v.OutputMode == "omit" {
+			advice = "leave it out"
+		}
+		fmt.Fprintf(&out, "%s:%s: %s: %s\n", r.Path, where, what, advice)
+	}
+	for _, s := range r.Suspects {
+		fmt.Fprintf(&out, "%s:%d:%d: suspicious %s %q\n", r.Path, s.Line, s.Column, s.Label, s.Text)
+	}
+	if r.Coverage != nil {
+		for _, gap := range r.Coverage.NotScanned {
+			fmt.Fprintf(&out, "%s: %s: not read: %s\n", r.Path, gap.Source, gap.Reason)
+		}
+	}
+	if r.Clean {
+		fmt.Fprintf(&out, "%s: clean\n", r.Path)
+	}
+	return out.String()
+}

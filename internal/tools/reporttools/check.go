@@ -1,0 +1,117 @@
+// Package reporttools declares the jobs that show a person a check: as an HTML report, or as a picture of a page.
+package reporttools
+
+import (
+	"context"
+
+	"github.com/lacuna-mcp/lacuna/internal/present/report"
+	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// MaxPages is how many pages the report on one file draws.
+const MaxPages = 200
+
+// Request is the part of a request that asks for a report.
+type Request struct {
+	ReportPath string `json:"reportPath,omitempty" flag:"report" help:"a new .html file, in which to show a person what was found, with values masked"`
+}
+
+// Written is the part of a result that names the report.
+type Written struct {
+	Report string `json:"report,omitempty" help:"the report, if one was asked for; it is for the user to open"`
+}
+
+// DocumentRequest asks for a check, and perhaps a report.
+type DocumentRequest struct {
+	checktools.FileRequest
+	Request
+}
+
+// DocumentResult is the result of check_document.
+type DocumentResult struct {
+	results.CheckedFile
+	Written
+}
+
+// CheckDocument is the tool check_document. It is not read-only, since it may write a report.
+var CheckDocument = job.Job[DocumentRequest, DocumentResult]{
+	Name: "check_document", Title: "Check any document before it is sent", Toolset: settings.Office, Worker: true, Writes: true,
+	Description: "Is this Word, Excel, PowerPoint, PDF or text file safe to send? Finds tracked deletions, comments, hidden and blacked-out text, " +
+		"hidden sheets and slides, notes, caches, properties and embedded files. It writes nothing unless given reportPath.",
+	Run: checkDocument,
+}
+
+func checkDocument(ctx context.Context, env *job.Env, in DocumentRequest) (DocumentResult, error) {
+	if in.ReportPath == "" {
+		checked, err := checktools.File.Run(ctx, env, in.FileRequest)
+		return DocumentResult{CheckedFile: checked}, err
+	}
+	if err := env.Files.CheckNew(in.ReportPath); err != nil {
+		return DocumentResult{}, err
+	}
+	checked, section, err := describe(ctx, env, SectionRequest{in.FileRequest, MaxPages})
+	if err == nil {
+		err = report.Report{Outcome: section.Outcome, Name: section.Name, Sections: []report.Section{section}}.Write(env.Files, in.ReportPath)
+	}
+	return DocumentResult{checked, Written{in.ReportPath}}, err
+}
+
+// SectionRequest asks for one file's part of a report.
+type SectionRequest struct {
+	checktools.FileRequest
+	MaxPages int
+}
+
+// Describe checks a file and draws its affected pages.
+var Describe = job.Job[SectionRequest, report.Section]{
+	Name: "describe_file", Worker: true, Unlisted: true,
+	Run: func(ctx context.Context, env *job.Env, in SectionRequest) (report.Section, error) {
+		_, section, err := describe(ctx, env, in)
+		return section, err
+	},
+}
+
+func describe(ctx context.Context, env *job.Env, in SectionRequest) (checked results.CheckedFile, section report.Section, err error) {
+	d, err := in.Open(ctx, env)
+	if err == nil {
+		checked, err = checktools.Check(ctx, env, in.Path, d, in.Kinds)
+	}
+	if err == nil {
+		query := search.Query{Kinds: in.Kinds, Terms: env.Providers}
+		section, err = report.Describe(ctx, d, checked, report.Options{Password: in.Password, Query: query, MaxPages: in.MaxPages})
+	}
+	return checked, section, err
+}
+
+type redactionRequest struct {
+	checktools.RedactionRequest
+	Request
+}
+
+type redactionResult struct {
+	results.Checked
+	Written
+}
+
+// CheckRedaction returns the full edition's check_redaction: checktools.Redaction, with a report.
+func CheckRedaction() job.Entry {
+	plain := checktools.Redaction
+	return job.Job[redactionRequest, redactionResult]{
+		Name: plain.Name, Title: plain.Title, Toolset: plain.Toolset, Worker: true, Writes: true,
+		Description: plain.Description + " It writes nothing unless given reportPath.",
+		Run: func(ctx context.Context, env *job.Env, in redactionRequest) (redactionResult, error) {
+			// This refuses what is no PDF, and leaves the document in the cache for the report.
+			checked, err := plain.Run(ctx, env, in.RedactionRequest)
+			if err == nil && in.ReportPath != "" {
+				selection := input.File{Path: in.PDFPath, Password: in.Password, Pages: in.Pages}
+				_, err = checkDocument(ctx, env, DocumentRequest{checktools.FileRequest{File: selection, Kinds: in.Kinds}, in.Request})
+			}
+			return redactionResult{checked, Written{in.ReportPath}}, err
+		},
+	}
+}

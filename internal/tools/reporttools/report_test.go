@@ -1,0 +1,79 @@
+package reporttools_test
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"html"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/internal/check"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
+	"github.com/lacuna-mcp/lacuna/internal/present/report"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/reporttools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/tooltest"
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestReportOnAPDF(t *testing.T) {
+	var f pdftest.File
+	f.Trailer = "/Info " + f.Add("<</Title(<script>x</script> Zebrafish, jo@northwind.org)>>")
+	f.Page(pdftest.Text(72, 700, "Zebrafish")+" 0 g 70 695 75 18 re f", "", "")
+	f.Page(pdftest.Text(72, 700, "Nothing here"), "", "")
+	unreadable := f.Stream("/Subtype/Image/Width 900/Height 200/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/DCTDecode", "no JPEG")
+	f.Page(pdftest.Text(72, 700, "SSN 536-90-4399")+" 450 0 0 100 72 500 cm /I Do", "/XObject<</I "+unreadable+">>", "")
+	s := mcptest.Settings(t)
+	if err := os.WriteFile(filepath.Join(s.AllowedDirs[0], "536-90-4399.pdf"), f.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := mcptest.Serve(t, &job.Program{Name: "test", Formats: tooltest.Formats(), Entries: []job.Entry{reporttools.CheckRedaction()}}, s, mcptools.Options{InProcess: true})
+	r := c.Call("check_redaction", mcptest.Args{"pdfPath": "536-90-4399.pdf", "reportPath": "r.html"})
+	if r.Data["outcome"] != "leak" || r.Data["report"] != "r.html" || c.Tools["check_redaction"].Annotations.ReadOnlyHint {
+		t.Fatal(r.Text)
+	}
+	page := read(t, filepath.Join(s.AllowedDirs[0], "r.html"))
+	for text, count := range map[string]int{
+		"Do not send this": 1, "<img ": 1, "<polygon ": 1, "Page 2": 0, "Page 3 is not drawn": 1, "&lt;script&gt;": 1,
+		"<script": 0, "Zebrafish": 0, "northwind": 0, "536-90": 0, "://": 0,
+	} {
+		if got := strings.Count(page, text); got != count {
+			t.Errorf("%q is there %d times, want %d", text, got, count)
+		}
+	}
+}
+
+func TestMarkupStaysTextAndThePolicyAllowsTheStyle(t *testing.T) {
+	const markup = `</title><img src=x onerror="alert(1)">`
+	path := filepath.Join(t.TempDir(), "r.html")
+	err := report.Report{
+		Outcome: check.Incomplete, Name: markup, Files: []report.Row{{Name: markup, Outcome: "error", Detail: markup, Section: 1}},
+		Sections: []report.Section{{Name: markup, Title: markup, Gaps: []doc.Gap{{Source: markup, Reason: markup}}}},
+	}.Write(files.Unconfined(nil), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := read(t, path)
+	if strings.Contains(page, "<img") || strings.Count(html.UnescapeString(page), markup) != 8 {
+		t.Error(page)
+	}
+	hash := sha256.Sum256([]byte(regexp.MustCompile(`(?s)<style>(.*)</style>`).FindStringSubmatch(page)[1]))
+	if want := "default-src 'none'; img-src data:; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"; !strings.Contains(html.UnescapeString(page), want) {
+		t.Errorf("the policy is not %s", want)
+	}
+}

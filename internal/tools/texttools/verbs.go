@@ -1,0 +1,142 @@
+package texttools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
+	"github.com/lacuna-mcp/lacuna/internal/text/vault"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+const mapVersion = 1
+
+// A mapFile is what --map-out writes.
+type mapFile struct {
+	Version  int                `json:"version"`
+	Encoding plaintext.Encoding `json:"encoding,omitempty"` // of the protected file
+	TokenMap map[string]string  `json:"token_map"`
+}
+
+type protectFileRequest struct {
+	input.TextFile
+	categoryChoice
+	MapPath string `json:"mapPath,omitempty" flag:"map-out" help:"A new file for the real values, which reinstate needs."`
+}
+
+type protectFileResult struct {
+	Protected string               `json:"text"`
+	Report    map[string]int       `json:"report"`
+	SelfCheck []vault.Leftover     `json:"self_check"`
+	Coverage  *transcript.Coverage `json:"coverage,omitempty"`
+}
+
+func (r protectFileResult) Text() string { return r.Protected }
+
+// ProtectVerb is Protect with a map file in place of a session.
+var ProtectVerb = job.Command[protectFileRequest]{
+	Verb: job.Verb{
+		Name:    "protect",
+		Short:   "Print a file's text with tokens in place of names and identifiers",
+		Example: "lacuna protect --map-out letter.map.json letter.docx > letter.txt\nlacuna protect --categories safeharbor notes.txt",
+		Config:  true,
+	},
+	Run: protectFile,
+}
+
+func protectFile(ctx context.Context, env *job.Env, in protectFileRequest, console *job.Console) error {
+	source, err := input.Transcribe.Call(ctx, env, in.TextFile)
+	if err != nil {
+		return err
+	}
+	t := vault.NewTable()
+	p := t.Protect(source, in.Categories, true, env.Providers...)
+	if in.MapPath != "" {
+		data, err := json.MarshalIndent(mapFile{mapVersion, source.Encoding, t.TokenMap()}, "", "  ")
+		if err == nil {
+			err = env.Files.Write(files.Output{Path: in.MapPath, Data: append(data, '\n')})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	console.Print(protectFileResult{p.Text, p.Report, p.SelfCheck, source.Coverage()})
+	if !console.JSON {
+		for _, l := range p.SelfCheck {
+			fmt.Fprintf(console.Err, "lacuna: still in the text: %s %s\n", l.Label, l.Sample)
+		}
+	}
+	input.ReportGaps(console, in.Path, source.Gaps)
+	return nil
+}
+
+type reinstateFileRequest struct {
+	Path    string `json:"path" arg:"[FILE]"`
+	MapPath string `json:"mapPath" flag:"map,required" help:"The file that protect --map-out wrote."`
+}
+
+// ReinstateVerb is Reinstate with a map file.
+var ReinstateVerb = job.Command[reinstateFileRequest]{
+	Verb: job.Verb{
+		Name:    "reinstate",
+		Short:   "Print a text with the real values in place of its tokens",
+		Example: "lacuna reinstate --map letter.map.json summary.txt",
+	},
+	Run: reinstateFile,
+}
+
+func reinstateFile(ctx context.Context, env *job.Env, in reinstateFileRequest, console *job.Console) error {
+	file, err := readMap(env, in.MapPath)
+	if err != nil {
+		return err
+	}
+	source, err := input.Transcribe.Call(ctx, env, input.TextFile{Path: in.Path})
+	if err != nil {
+		return err
+	}
+	r, err := reinstate(source.Text, file.TokenMap)
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.MapPath, err)
+	}
+	if !console.JSON && !console.OutIsTerminal {
+		if encoded, err := file.Encoding.Encode(r.Restored); err == nil {
+			r.Restored = encoded
+		} else {
+			fmt.Fprintf(console.Err, "lacuna: written as UTF-8, since %s lacks some of the characters\n", file.Encoding)
+		}
+	}
+	console.Print(r)
+	if len(r.UnknownTokens) > 0 && !console.JSON {
+		fmt.Fprintln(console.Err, "lacuna: not in the map, and left as they are:", strings.Join(r.UnknownTokens, " "))
+	}
+	input.ReportGaps(console, in.Path, source.Gaps)
+	return nil
+}
+
+// readMap also takes a result of the redact tool, or its token_map alone.
+func readMap(env *job.Env, path string) (file mapFile, err error) {
+	data, err := env.Files.ReadFile(path)
+	if err != nil {
+		return file, err
+	}
+	text, err := plaintext.Decode(data)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &file)
+	}
+	if err == nil && file.TokenMap == nil {
+		err = json.Unmarshal([]byte(text), &file.TokenMap)
+	}
+	switch {
+	case file.Version > mapVersion:
+		return file, errors.New(path + " was written by a newer Lacuna: upgrade to read it")
+	case err != nil:
+		return file, errors.New(path + " is not a token map: give the file that protect --map-out wrote")
+	}
+	return file, nil
+}
