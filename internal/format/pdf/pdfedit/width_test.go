@@ -1,0 +1,103 @@
+package pdfedit_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/plan"
+)
+
+func names() []string {
+	var all []string
+	for _, given := range strings.Fields("Ada Bartholomew Chloe Dimitri Evangeline Farid Gwen Hamish Isolde Jun") {
+		for _, family := range strings.Fields("Ng Abernathy Cole Delacroix Fitzwilliam Iqbal Morrow Wojciechowski") {
+			all = append(all, given+" "+family)
+		}
+	}
+	return all
+}
+
+// pageContent is all that could tell two redacted pages apart.
+func pageContent(t *testing.T, data []byte) string {
+	t.Helper()
+	content, err := fileOf(withoutOCR(t), data).Pages[0].Key("Contents").Data()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(strings.Fields(string(content)), " ")
+}
+
+func TestTheOutputDoesNotSingleOutAName(t *testing.T) {
+	desk, keeping := withoutOCR(t), withoutOCR(t)
+	keeping.Options.KeepLayout = true
+	const measure, longLine = 420.0, "A line that is somewhat longer than any of the lines that have the name in them"
+	for style, set := range map[string]func(line string, width float64) string{
+		"ragged":  func(line string, _ float64) string { return pdftest.Text(72, 700, line) },
+		"centred": func(line string, width float64) string { return pdftest.Text(306-width/2, 700, line) },
+		"flush right": func(line string, width float64) string {
+			return pdftest.Text(72, 684, longLine) +
+				pdftest.Text(72+regionOf(t, desk, pdftest.Lines(longLine), 0, longLine).Width-width, 700, line)
+		},
+		"placed by cm": func(line string, width float64) string {
+			return fmt.Sprintf("q 1 0 0 1 %.3f 700 cm ", 306-width/2) + pdftest.Text(0, 0, line) + "Q"
+		},
+		"justified": func(line string, width float64) string {
+			return fmt.Sprintf("q %.3f Tw ", (measure-width)/float64(strings.Count(line, " "))) + pdftest.Text(72, 700, line) + "Q"
+		},
+	} {
+		outputs, withLayout := map[string]int{}, map[string]int{}
+		for _, name := range names() {
+			line := "The claim was brought by " + name + " in the spring of that year"
+			var f pdftest.File
+			f.Page(pdftest.Text(72, 716, "A line above")+set(line, regionOf(t, desk, pdftest.Lines(line), 0, line).Width), "", "")
+			outputs[pageContent(t, desk.Redact(f.Bytes(), plan.Request{Texts: []string{name}}).File)]++
+			withLayout[pageContent(t, keeping.Redact(f.Bytes(), plan.Request{Texts: []string{name}}).File)]++
+		}
+		alone := 0
+		for _, count := range outputs {
+			if count == 1 {
+				alone++
+			}
+		}
+		if alone > 4 || len(withLayout) < 40 {
+			t.Errorf("%s: %d of 80 names stand alone; with the layout kept there are %d different outputs", style, alone, len(withLayout))
+		}
+	}
+}
+
+func TestUnderlinedTextStaysAndTheAuditSaysSo(t *testing.T) {
+	var f pdftest.File
+	f.Page(pdftest.Text(72, 700, "Ask Marisol Thackeby about the lease")+"225 698 40 0.6 re f", "", "")
+	desk := withoutOCR(t)
+	result := desk.Redact(f.Bytes(), plan.Request{Texts: []string{"Marisol Thackeby"}})
+	if before, after := regionOf(t, desk, f.Bytes(), 0, "lease"), regionOf(t, desk, result.File, 0, "lease"); before.X != after.X {
+		t.Errorf("moved from %g to %g", before.X, after.X)
+	}
+	if width := result.Report.Regions[0].BBox.Width; width != 72 || !slices.Contains(result.Report.Warnings, audit.WarningWidthKept) {
+		t.Errorf("width %g, warnings %q", width, result.Report.Warnings)
+	}
+}
+
+func TestTheRemovedTextsOwnUnderlineGoesWithIt(t *testing.T) {
+	var f pdftest.File
+	f.Page(pdftest.Text(72, 700, "Ask Marisol Thackeby about the lease")+"95.4 698 94 0.6 re f", "", "")
+	result := withoutOCR(t).Redact(f.Bytes(), plan.Request{Texts: []string{"Marisol Thackeby"}})
+	if content := pageContent(t, result.File); strings.Contains(content, "94 0.6") || slices.Contains(result.Report.Warnings, audit.WarningWidthKept) {
+		t.Errorf("warnings %q for %s", result.Report.Warnings, content)
+	}
+}
+
+func TestMovesBetweenRemovedLettersGoToo(t *testing.T) {
+	var f pdftest.File
+	f.Page("BT /F1 10 Tf 72 700 Td (W) Tj 9.4401 0 Td (i) Tj 2.2202 0 Td (m) Tj 11.1 0 Td (stays) Tj ET", "", "")
+	desk := withoutOCR(t)
+	desk.Options.KeepLayout = true
+	content := pageContent(t, desk.Redact(f.Bytes(), plan.Request{Texts: []string{"Wim"}}).File)
+	if strings.Contains(content, "9.44") || strings.Contains(content, "2.22") || !strings.Contains(content, "94.7603 700 Tm (stays) Tj") {
+		t.Errorf("content: %s", content)
+	}
+}
