@@ -119,7 +119,7 @@ func noValueReachesTheClient(t *testing.T, d desk) {
 	d.write("binary.txt", []byte(clinicLetter+"\x00"))
 	for _, path := range []string{"binary.txt", "damaged.pdf", "qu1llmere-notes.txt", "protected.yaml", filepath.Join(d.private, "audit.jsonl")} {
 		for _, tool := range []string{"protect", "read_clean", "verify_file"} {
-			call(true, tool, mcptest.Args{"path": path})
+			call(path != "binary.txt", tool, mcptest.Args{"path": path}) // an unread format is a gap
 		}
 	}
 	call(false, "discard_session", mcptest.Args{"session_id": session})
@@ -173,7 +173,7 @@ func verifySeesEveryForm(t *testing.T, d desk) {
 		want string
 	}{
 		{[]byte("A PDF starts with %PDF-1.7."), 0, "clean"},
-		{[]byte("\x89PNG\r\n\x1a\n\x00"), 2, "binary"},
+		{[]byte("\x89PNG\r\n\x1a\n\x00"), 3, "not read"},
 		{titledPDF(), 1, "hidden text"},
 		{unreadable.Bytes(), 3, "page 1: not read"},
 		{officetest.Docx(officetest.Paragraph(officetest.Run("Quill", "<w:vanish/>"), officetest.Run("mere", "<w:vanish/>"))).Bytes(), 1, "hidden text"},

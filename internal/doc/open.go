@@ -100,7 +100,7 @@ func (formats Formats) read(ctx context.Context, source *Source, options Options
 			return d, err
 		}
 	}
-	d := Unreadable(Other, "its format is not read; save it as pdf, docx, xlsx, pptx or text")
+	d := Unreadable(Other, "its format is not read; save it as pdf, docx, xlsx, pptx or UTF-8 text")
 	d.Source = source
 	return d, nil
 }

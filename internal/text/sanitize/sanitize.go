@@ -36,7 +36,7 @@ func typeOf(kind detect.Kind) string {
 type Result struct {
 	RedactedText string               `json:"redactedText"`
 	Detections   []Detection          `json:"detections"`
-	Summary      Summary              `json:"Summary"`
+	Summary      Summary              `json:"summary"`
 	Coverage     *transcript.Coverage `json:"coverage,omitempty"`
 }
 

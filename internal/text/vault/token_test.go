@@ -22,7 +22,7 @@ func TestRestoreReadsWhatModelsWrite(t *testing.T) {
 		}
 	}
 	got, _ := Reinstate("[NHS_NUMBER_2] [email_1] [EMAIL_1]", values)
-	if got.Changed || !slices.Equal(got.Unknown, []string{"[EMAIL_1]", "[NHS_NUMBER_2]"}) {
+	if got.Count > 0 || !slices.Equal(got.Unknown, []string{"[EMAIL_1]", "[NHS_NUMBER_2]"}) {
 		t.Errorf("got %+v", got)
 	}
 	if _, err := Reinstate("a", map[string]string{"[email_1]": "V"}); err == nil {

@@ -40,7 +40,7 @@ func TestAccentsAndTimesDoNotHideAValue(t *testing.T) {
 }
 
 func TestSelfCheckMasksAndSkipsTokens(t *testing.T) {
-	got := selfCheck("password: [SECRET_1] ann@example.com, LS6 2AB, lot 1234 5678 9012, on 2024-03-14 09:30", identifiersAndURLs())
+	got := SelfCheck("password: [SECRET_1] ann@example.com, LS6 2AB, lot 1234 5678 9012, on 2024-03-14 09:30")
 	want := []Leftover{{"email address", "•••@•••••••.•••"}, {"UK postcode", "••• •••"}, {"long number (10+ digits)", "•••• •••• 9012"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -49,28 +49,28 @@ func TestSelfCheckMasksAndSkipsTokens(t *testing.T) {
 
 func TestSessionsExpireAndTheOldestMakesRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		st := &store{ttl: time.Hour, capacity: 2, sessions: map[string]*session{}}
-		a, b, c := newSession(), newSession(), newSession()
-		live := func(want ...*session) {
+		st := NewStore(time.Hour, 2)
+		a, b, c := NewSession(), NewSession(), NewSession()
+		live := func(want ...*Session) {
 			t.Helper()
 			synctest.Wait()
 			if len(st.sessions) != len(want) { // before get, which would tidy up
 				t.Errorf("%d sessions are in memory, want %d", len(st.sessions), len(want))
 			}
-			for _, s := range []*session{a, b, c} {
-				if _, err := st.get(s.id); (err == nil) != slices.Contains(want, s) {
+			for _, s := range []*Session{a, b, c} {
+				if _, err := st.Get(s.ID); (err == nil) != slices.Contains(want, s) {
 					t.Errorf("get: %v", err)
 				}
 			}
 		}
-		st.add(a)
-		st.add(b)
+		st.Add(a)
+		st.Add(b)
 		time.Sleep(10 * time.Minute)
-		if _, err := st.renew(a); err != nil {
+		if _, err := st.Renew(a); err != nil {
 			t.Fatal(err)
 		}
 		time.Sleep(10 * time.Minute)
-		st.add(c)
+		st.Add(c)
 		live(a, c)
 		time.Sleep(55 * time.Minute)
 		live(c)
