@@ -1,0 +1,98 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/vision/cores"
+	"github.com/lacuna-mcp/lacuna/internal/vision/infer/kernel"
+	"github.com/lacuna-mcp/lacuna/internal/vision/infer/onnx"
+)
+
+const (
+	// maxWorkspace bounds a workspace, in floats: 512 MB. The line detector needs an eighth of it.
+	maxWorkspace = 128 << 20
+	// slabFactor is how many times larger the first slab is than the input. The line detector needs 7.7 times.
+	// What does not fit gets a slab of its own, for one run.
+	slabFactor = 8
+	cacheLine  = 16 // floats
+)
+
+// A Workspace is the memory of one run at a time, which the next run uses again. The zero value is ready.
+type Workspace struct {
+	// Cores, if set, lends idle cores to the larger operators.
+	Cores *cores.Pool
+
+	kernels *kernel.Set
+	slabs   []*slab
+	step    int
+}
+
+// A slab is memory that blocks are cut from.
+type slab struct {
+	data   []float32
+	blocks []*block // in the order of their offsets
+}
+
+// A block is the part of a slab that is taken until a step has run.
+type block struct{ start, end, until int }
+
+// tensor returns a tensor with arbitrary values. It lasts for this step, and longer if it is the step's result.
+func (w *Workspace) tensor(order layout, shape ...int) *tensor {
+	size, ok := onnx.Size(shape)
+	require(ok, "the shape %v is out of range", shape)
+	t := &tensor{shape: shape, strides: stridesOf(shape, order)}
+	rounded, total := (size+cacheLine-1)/cacheLine*cacheLine, 0
+	for i := 0; t.block == nil; i++ {
+		if i == len(w.slabs) {
+			require(total+rounded <= maxWorkspace, "the network needs too much memory")
+			w.slabs = append(w.slabs, &slab{data: make([]float32, rounded)})
+		}
+		s := w.slabs[i]
+		total += len(s.data)
+		t.block = s.cut(rounded, w.step)
+		if t.block != nil {
+			t.data = s.data[t.block.start:][:size:size]
+		}
+	}
+	return t
+}
+
+// cut takes the first gap that is large enough, or returns nil.
+func (s *slab) cut(size, step int) *block {
+	s.blocks = slices.DeleteFunc(s.blocks, func(b *block) bool { return b.until < step })
+	start, place := 0, 0
+	for place < len(s.blocks) && s.blocks[place].start-start < size {
+		start = s.blocks[place].end
+		place++
+	}
+	if start+size > len(s.data) {
+		return nil
+	}
+	b := &block{start, start + size, step}
+	s.blocks = slices.Insert(s.blocks, place, b)
+	return b
+}
+
+// reset frees every block, and makes room for a run on an input of so many values.
+func (w *Workspace) reset(kernels *kernel.Set, inputSize int) {
+	size := min(slabFactor*inputSize, maxWorkspace)
+	var data []float32
+	if len(w.slabs) > 0 {
+		data = w.slabs[0].data
+	}
+	if len(data) < size {
+		data = make([]float32, size)
+	}
+	w.kernels, w.step, w.slabs = kernels, 0, []*slab{{data: data}}
+}
+
+// split calls do on parts of the range 0 to n, on several cores if the work is worth waking them for.
+// cost is that of one item, in multiply-adds.
+func (w *Workspace) split(n, cost int, do func(from, to int)) {
+	const partCost = 4 << 20 // about 50 µs
+	parts := 1
+	if w.Cores != nil {
+		parts = max(min(n*cost/partCost, n), 1)
+	}
+	w.Cores.Each(parts, func(i int) { do(n*i/parts, n*(i+1)/parts) })
+}
