@@ -46,7 +46,7 @@ func (p *Policy) read(ctx context.Context, path string, transcribe transcriber) 
 	}
 	source := doc.FromBytes(data)
 	source.Name = path
-	d, err := format.Readers().Open(ctx, source, doc.Options{Vision: vision.NewReader("")})
+	d, err := format.Readers().Open(ctx, source, doc.Options{Vision: vision.Choose("", "")})
 	if err == nil {
 		t, err = transcribe(d, []detect.Provider{p})
 	}

@@ -41,6 +41,9 @@ func Decode(data []byte) (image.Image, error) {
 
 // onPaper returns a picture as it would look on white paper, or on black if it is light and mostly clear.
 func onPaper(picture image.Image) *image.Gray {
+	if gray := lumaOf(picture); gray != nil {
+		return gray
+	}
 	bounds := picture.Bounds()
 	gray := image.NewGray(image.Rectangle{Max: bounds.Size()})
 	onWhite := make([]uint8, len(gray.Pix))
@@ -58,6 +61,25 @@ func onPaper(picture image.Image) *image.Gray {
 	mostlyClear, isLight := 2*opacity < 255*len(gray.Pix), 4*light > 3*opacity
 	if !mostlyClear || !isLight {
 		gray.Pix = onWhite
+	}
+	return gray
+}
+
+// lumaOf copies the shades that a scan or a JPEG already has. For other pictures it returns nil.
+func lumaOf(picture image.Image) *image.Gray {
+	var shades []uint8
+	var stride int
+	switch p := picture.(type) {
+	case *image.Gray:
+		shades, stride = p.Pix, p.Stride
+	case *image.YCbCr:
+		shades, stride = p.Y, p.YStride
+	default:
+		return nil
+	}
+	gray := image.NewGray(image.Rectangle{Max: picture.Bounds().Size()})
+	for y := range gray.Rect.Dy() {
+		copy(gray.Pix[y*gray.Stride:][:gray.Stride], shades[y*stride:])
 	}
 	return gray
 }

@@ -11,26 +11,29 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/vision/models"
 	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 const (
 	// leastConfidence is the engine's score below which a short word is taken for dirt.
 	leastConfidence = 0.2
-	// maxRemembered bounds the words that a Reader keeps.
-	maxRemembered = 1_000_000
+	// maxRemembered bounds the words that a Reader keeps: about 100 MB, or a thousand pages.
+	maxRemembered = 400_000
 )
 
 // Reader reads the words in pictures. It remembers them by the pixels, so a
 // logo on every page, or a scan that a redaction left alone, is read once.
 // It is safe for concurrent use.
 type Reader struct {
+	builtIn bool
 	program string
-	// standIn, if set, takes the place of Tesseract.
+	// standIn, if set, takes the place of both engines.
 	standIn Engine
 
 	mu         sync.Mutex
-	remembered map[[sha256.Size]byte]func() ([]ocr.Word, error)
+	remembered map[[sha256.Size]byte]func() (ocr.Reading, error)
 	words      int
 }
 
@@ -38,9 +41,15 @@ type Reader struct {
 // looks for one when it is first needed.
 func NewReader(program string) *Reader { return &Reader{program: program} }
 
+// Choose returns a reader for the settings LACUNA_OCR and LACUNA_OCR_BIN.
+// It uses the built-in engine, unless Tesseract is asked for or the build has no models.
+func Choose(engine, program string) *Reader {
+	return &Reader{builtIn: engine != settings.OCRTesseract, program: program}
+}
+
 // An Engine recognises the words in a picture.
 type Engine interface {
-	Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]ocr.Word, error)
+	Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) (ocr.Reading, error)
 }
 
 // NewReaderOf returns a reader that shows every picture to engine, even one with nothing like print in it.
@@ -59,45 +68,65 @@ func (r *Reader) engine() (Engine, error) {
 	if r.standIn != nil {
 		return r.standIn, nil
 	}
+	if r.builtIn && models.Present() {
+		return builtIn{}, nil
+	}
 	engine, err := ocr.Find(r.program)
-	if err != nil {
+	switch {
+	case err != nil && r.builtIn:
+		return nil, fmt.Errorf("a picture may hold text, %w, and %w", models.ErrAbsent, err)
+	case err != nil:
 		return nil, fmt.Errorf("a picture may hold text, and %w", err)
 	}
-	return engine, nil
+	return tesseract{engine}, nil
 }
 
-// Words returns the words in a picture that comes from a file of its own.
-// One with nothing like print in it has none, and needs no Tesseract.
+// Words is ScanFile without the unread areas.
 func (r *Reader) Words(ctx context.Context, picture image.Image) ([]ocr.Word, error) {
+	reading, err := r.ScanFile(ctx, picture)
+	return reading.Words, err
+}
+
+// Read is Scan without the unread areas.
+func (r *Reader) Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]ocr.Word, error) {
+	reading, err := r.Scan(ctx, gray, hint)
+	return reading.Words, err
+}
+
+// ScanFile reads a picture that comes from a file of its own.
+// One with nothing like print in it has no words, and needs no engine.
+func (r *Reader) ScanFile(ctx context.Context, picture image.Image) (ocr.Reading, error) {
 	gray := onPaper(picture)
 	readsAll := r != nil && r.standIn != nil
 	if !readsAll && !LooksLikeText(grayPicture{gray}) {
-		return nil, nil
+		return ocr.Reading{}, nil
 	}
-	return r.Read(ctx, gray, ocr.Hint{})
+	return r.Scan(ctx, gray, ocr.Hint{})
 }
 
-// Read returns the words in a picture, line by line. Callers must not change them.
-func (r *Reader) Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]ocr.Word, error) {
+// Scan returns the words in a picture, line by line, and the writing that could not be read, which only the
+// built-in engine reports. Callers must not change the result.
+func (r *Reader) Scan(ctx context.Context, gray *image.Gray, hint ocr.Hint) (ocr.Reading, error) {
 	engine, err := r.engine()
 	if err != nil {
-		return nil, err
+		return ocr.Reading{}, err
 	}
 	hash := sha256.New()
-	fmt.Fprint(hash, gray.Rect, hint.Along, hint.Down)
+	fmt.Fprint(hash, gray.Rect, hint.Along, hint.Down, hint.Stretch)
 	hash.Write(gray.Pix)
 	key := [sha256.Size]byte(hash.Sum(nil))
 
 	r.mu.Lock()
 	if r.remembered == nil || r.words > maxRemembered {
-		r.remembered, r.words = map[[sha256.Size]byte]func() ([]ocr.Word, error){}, 0
+		r.remembered, r.words = map[[sha256.Size]byte]func() (ocr.Reading, error){}, 0
 	}
 	get, known := r.remembered[key]
 	if !known {
-		get = sync.OnceValues(func() ([]ocr.Word, error) {
-			words, err := engine.Read(ctx, gray, hint)
-			r.account(key, len(words), err)
-			return slices.DeleteFunc(words, isNoise), err
+		get = sync.OnceValues(func() (ocr.Reading, error) {
+			reading, err := engine.Read(ctx, gray, hint)
+			r.account(key, len(reading.Words)+len(reading.Unread), err)
+			reading.Words = slices.DeleteFunc(reading.Words, isNoise)
+			return reading, err
 		})
 		r.remembered[key] = get
 	}

@@ -22,6 +22,12 @@ const (
 	ReleaseOff    = "off"
 )
 
+// Values of Settings.OCR.
+const (
+	OCRBuiltIn   = "builtin" // falls back to Tesseract in a build without the models
+	OCRTesseract = "tesseract"
+)
+
 // A Toolset is a group of tools that the operator can switch off together.
 type Toolset string
 
@@ -62,6 +68,7 @@ type Settings struct {
 	LicenseFile string // need not exist
 	BrowserBin  string // empty means "look for one"
 	OCRBin      string // likewise
+	OCR         string
 
 	HTTPHost    string
 	HTTPToken   string
@@ -83,6 +90,7 @@ func Default() *Settings {
 		SessionTTL:     time.Hour,
 		MaxSessions:    64,
 		LicenseFile:    filepath.Join(xdg.ConfigHome, "lacuna", "license.json"),
+		OCR:            OCRBuiltIn,
 		HTTPHost:       "127.0.0.1",
 		Port:           10000,
 	}
@@ -123,6 +131,7 @@ func Load(getenv func(string) string, args Arguments) (*Settings, error) {
 
 	r.path("LACUNA_LICENSE_FILE", &s.LicenseFile)
 	s.BrowserBin = r.expand("LACUNA_BROWSER_BIN", r.value("LACUNA_BROWSER_BIN"))
+	r.choice("LACUNA_OCR", &s.OCR, OCRBuiltIn, OCRTesseract)
 	s.OCRBin = r.expand("LACUNA_OCR_BIN", r.value("LACUNA_OCR_BIN"))
 
 	r.host("LACUNA_HTTP_HOST", &s.HTTPHost)

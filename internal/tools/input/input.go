@@ -100,7 +100,7 @@ func Read(ctx context.Context, env *job.Env, source *doc.Source, options doc.Opt
 }
 
 func reader(env *job.Env) *vision.Reader {
-	return job.Shared(env, func() *vision.Reader { return vision.NewReader(env.Settings.OCRBin) })
+	return job.Shared(env, func() *vision.Reader { return vision.Choose(env.Settings.OCR, env.Settings.OCRBin) })
 }
 
 func memoryOf(root *doc.Document) (size int) {

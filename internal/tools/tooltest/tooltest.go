@@ -47,9 +47,9 @@ func New(t testing.TB) *Desk {
 	return &Desk{Env: env, t: t}
 }
 
-// WithoutOCR makes Tesseract missing. It must come before any other call.
+// WithoutOCR chooses a Tesseract that is missing. It must come before any other call.
 func (d *Desk) WithoutOCR() *Desk {
-	d.Settings.OCRBin = "no-such-program"
+	d.Settings.OCR, d.Settings.OCRBin = settings.OCRTesseract, "no-such-program"
 	return d
 }
 

@@ -110,6 +110,12 @@ func (g *graph) keepClasses(classes []int, of int) {
 	require(false, "the model has no matrix product that gives classes")
 }
 
+func (g *graph) dropSoftmax() {
+	last := g.Nodes[len(g.Nodes)-1]
+	require(last.Operator == "Softmax" && slices.Equal(last.Outputs, g.results), "the model does not end in Softmax")
+	g.Nodes, g.results = g.Nodes[:len(g.Nodes)-1], last.Inputs
+}
+
 // soleUser returns the only node that uses a value, if it has that operator, and the node's other operand.
 func (g *graph) soleUser(value, operator string) (user *onnx.Node, other string) {
 	users := g.users[value]

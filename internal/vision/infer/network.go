@@ -43,6 +43,8 @@ type Options struct {
 	// OfClasses is how many it must have.
 	Classes   []int
 	OfClasses int
+	// Logits leaves out a final Softmax, for a caller that needs few of the probabilities.
+	Logits bool
 }
 
 // Load prepares a model to be run.
@@ -60,6 +62,9 @@ func Load(model []byte, options Options) (n *Network, err error) {
 	g.simplify()
 	if options.Classes != nil {
 		g.keepClasses(options.Classes, options.OfClasses)
+	}
+	if options.Logits {
+		g.dropSoftmax()
 	}
 	n.compile(g, g.fuse())
 	return n, nil

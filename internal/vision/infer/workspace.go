@@ -82,6 +82,7 @@ func (w *Workspace) reset(kernels *kernel.Set, inputSize int) {
 	}
 	if len(data) < size {
 		data = make([]float32, size)
+		preferHugePages(data)
 	}
 	w.kernels, w.step, w.slabs = kernels, 0, []*slab{{data: data}}
 }

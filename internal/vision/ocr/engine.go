@@ -1,5 +1,5 @@
-// Package ocr reads the words in an image with an installed Tesseract. Pixels and
-// words pass through pipes and never touch the disk.
+// Package ocr says what a word in an image is, for every engine, and reads words with an installed
+// Tesseract. Pixels and words pass to it through pipes and never touch the disk.
 package ocr
 
 import (

@@ -86,7 +86,7 @@ func TestSmallTightCropOfWhiteOnBlack(t *testing.T) {
 func TestHintAndQuad(t *testing.T) {
 	// The rows of this image run up the page, and its first row is at the left.
 	hint := HintFor(geom.Matrix{0, 0.25, 0.25, 0, 0, 0})
-	if want := (Hint{288, image.Pt(0, 1), image.Pt(-1, 0)}); hint != want {
+	if want := (Hint{288, image.Pt(0, 1), image.Pt(-1, 0), 1}); hint != want {
 		t.Errorf("got %v, want %v", hint, want)
 	}
 	got := Word{Box: image.Rect(10, 20, 15, 50), Along: hint.Along, Down: hint.Down}.Quad()

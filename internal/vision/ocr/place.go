@@ -15,6 +15,7 @@ func HintFor(pixelsToPage geom.Matrix) Hint {
 		return Hint{}
 	}
 	hint := Hint{DPI: 72 * math.Sqrt(math.Abs(toPixels.Det()))}
+	hint.Stretch = pixelsToPage.Vector(geom.Point{Y: 1}).Len() / pixelsToPage.Vector(geom.Point{X: 1}).Len()
 	sign := func(x float64) int { return int(math.Copysign(1, x)) }
 	right, down := toPixels.Vector(geom.Point{X: 1}), toPixels.Vector(geom.Point{Y: -1})
 	if math.Abs(right.X) >= math.Abs(right.Y) {
@@ -28,6 +29,9 @@ func HintFor(pixelsToPage geom.Matrix) Hint {
 // Quad returns the word's box in the image's pixels, with its corners in the order
 // that geom.Quad gives for text.
 func (w Word) Quad() geom.Quad {
+	if w.Slot != (geom.Quad{}) {
+		return w.Slot
+	}
 	way, size := orientation{w.Along, w.Down}, w.Box.Size()
 	upright := way.uprightSize(size)
 	var quad geom.Quad

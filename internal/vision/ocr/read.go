@@ -13,6 +13,8 @@ type Hint struct {
 	// Along and Down are the ways, in the image's pixels, that lead right and down
 	// on the page: unit steps along different axes.
 	Along, Down image.Point
+	// Stretch is how many times taller than wide a pixel is shown: about 2 on a fax. Zero means 1.
+	Stretch float64
 }
 
 // Read returns the words in img, in reading order. It starts from the hint, and

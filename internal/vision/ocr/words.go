@@ -5,6 +5,8 @@ import (
 	"image"
 	"strconv"
 	"strings"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 )
 
 // A Word is a run of characters between spaces.
@@ -16,6 +18,24 @@ type Word struct {
 	// Along is the way that the word reads in the image, and Down the way to the
 	// next line. For upright text they are (1, 0) and (0, 1).
 	Along, Down image.Point
+	// Ink is the smallest quad around the word's ink that is turned with its line. Slot is the same, but as tall
+	// as the words beside it, so that they share a baseline. Tesseract leaves both zero; Quad works either way.
+	Ink, Slot geom.Quad
+}
+
+// A Reading is what was made of a picture.
+type Reading struct {
+	Words  []Word // in reading order
+	Unread []Unread
+}
+
+// An Unread is an area that seems to hold writing, which could not be read with confidence:
+// handwriting, a signature, a stamp, another script or ruined print. Words may hold a guess at it.
+type Unread struct {
+	Quad geom.Quad       // in the image's pixels
+	Box  image.Rectangle // around Quad
+	// Lone says that it is short and has no other unread lines around it, as is usual for a signature or a stamp.
+	Lone bool
 }
 
 var errNotTSV = errors.New("the OCR program did not answer as Tesseract 4 or later does: check LACUNA_OCR_BIN")

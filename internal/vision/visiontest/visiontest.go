@@ -36,11 +36,11 @@ func Using(read func(picture *image.Gray) ([]ocr.Word, error)) *vision.Reader {
 
 type engine func(*image.Gray) ([]ocr.Word, error)
 
-func (e engine) Read(_ context.Context, picture *image.Gray, _ ocr.Hint) ([]ocr.Word, error) {
+func (e engine) Read(_ context.Context, picture *image.Gray, _ ocr.Hint) (ocr.Reading, error) {
 	words, err := e(picture)
 	words = slices.Clone(words)
 	for i := range words {
 		words[i].Confidence, words[i].Along, words[i].Down = 1, image.Pt(1, 0), image.Pt(0, 1)
 	}
-	return words, err
+	return ocr.Reading{Words: words}, err
 }

@@ -34,6 +34,9 @@ type panel struct {
 
 // Pack arranges weights that are in ONNX's order: output channel, input channel, row, column.
 func (s *Set) Pack(shape Shape, weights, bias []float32) *Filter {
+	if s.narrower != nil && shape.Outputs <= s.narrower.lanes {
+		s = s.narrower
+	}
 	if shape.Depthwise && shape.Outputs%s.lanes != 0 {
 		s = portable() // a whole vector would reach past the end of the input
 	}

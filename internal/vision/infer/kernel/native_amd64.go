@@ -7,7 +7,9 @@ func native() []*Set {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
 		return nil
 	case cpu.X86.HasAVX512F:
-		return []*Set{setAVX512(), setAVX2()}
+		wide := setAVX512()
+		wide.narrower = setAVX2()
+		return []*Set{wide, wide.narrower}
 	}
 	return []*Set{setAVX2()}
 }

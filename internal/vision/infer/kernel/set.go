@@ -13,7 +13,9 @@ type Set struct {
 	// The kernel at index i is i+1 vectors wide.
 	dense, depthwise []tileKernel
 	pairwise         [3]pairKernel // by Operation
-	relu, gelu       mapKernel
+	// narrower, if set, has shorter vectors, which waste less on a filter with few channels.
+	narrower   *Set
+	relu, gelu mapKernel
 }
 
 type (

@@ -1,0 +1,188 @@
+package ppocr
+
+import (
+	"context"
+	"errors"
+	"image"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+)
+
+// The recogniser's geometry, in the pixels of a strip.
+const (
+	stripHeight = 48
+	stepWidth   = 8 // the columns for which it gives one character, or a blank
+)
+
+const (
+	// stripMargin surrounds what the recogniser sees, to show ink that reaches beyond the detector's box.
+	stripMargin = 12
+	// maxStripWidth bounds the recogniser's memory. It holds about 500 characters; a longer line is squeezed.
+	maxStripWidth = 6400
+	// strokePitch is the room that a strip gives each stroke along its line: about two steps a character, which is
+	// what CTC needs to spell a doubled one. Wide print is narrowed to it, and then reads both faster and better.
+	strokePitch = 10.5
+	// mostNarrowing is the least share of its width that a line keeps.
+	mostNarrowing = 0.65
+)
+
+// blank is CTC's class for a step without a new character.
+const blank = 0
+
+// A line is a region that has been read.
+type line struct {
+	region
+	characters []character
+	confidence float64 // the mean over its characters, other than spaces
+	words      []word
+	marks      []mark // from left to right
+	strokes    int
+	parts      []geom.Quad // that gave no characters, in a line that did
+	// ink bounds all that is written in the line, read or not.
+	ink geom.Quad
+}
+
+type character struct {
+	rune
+	start, end int // the columns of its steps in the strip
+	confidence float64
+}
+
+// alphabetOf picks the classes that are worth computing: Latin, Greek, digits and common signs. The other nine
+// tenths are mostly Chinese, which comes back as unread.
+func alphabetOf(characters string) (alphabet []rune, classes []int, all int) {
+	const lastSign = '™' // after it come numerals, arrows and mathematics that look like letters
+	alphabet, classes, all = []rune{blank}, []int{blank}, 1
+	for entry := range strings.Lines(characters) {
+		runes := []rune(strings.TrimRight(entry, "\r\n"))
+		if len(runes) == 1 && runes[0] <= lastSign {
+			alphabet, classes = append(alphabet, runes[0]), append(classes, all)
+		}
+		all++
+	}
+	return append(alphabet, ' '), append(classes, all), all + 1
+}
+
+// A strip is a line cut out of the page, level, dark on light, and with a margin.
+type strip struct {
+	*image.Gray
+	toPage     geom.Matrix
+	ink, paper int // shades
+	strokes    int // that the line's middle crosses
+}
+
+// inner is the part of the strip that the detector's box covers.
+func (s strip) inner() image.Rectangle { return s.Rect.Inset(stripMargin) }
+
+func cutStrip(p *page, b box) strip {
+	natural := min(b.length/b.height*stripHeight, 2*maxStripWidth)
+	strokes := strokesAlong(p, b, int(natural)+1)
+	needed := float64(stripHeight/2) + strokePitch*float64(strokes)
+	steps := math.Round(min(max(needed, mostNarrowing*natural), natural) / stepWidth)
+	width := min(max(int(steps), 2)*stepWidth, maxStripWidth)
+	size := image.Pt(width+2*stripMargin, stripHeight+2*stripMargin)
+	toPage := geom.Translate(-float64(size.X)/2, -float64(size.Y)/2).
+		Then(geom.Matrix{b.length / float64(width), 0, 0, b.height / stripHeight, 0, 0}).Then(b.frame())
+	s := strip{Gray: p.sample(size.X, size.Y, toPage), toPage: toPage, strokes: strokes}
+	s.findShades()
+	return s
+}
+
+// strokesAlong counts the strokes that the middle of a line crosses.
+func strokesAlong(p *page, b box, samples int) int {
+	step := b.length / float64(samples)
+	return crossings(p.sample(samples, 1, geom.Matrix{step, 0, 0, step, -b.length / 2, 0}.Then(b.frame())).Pix, 0) / 2
+}
+
+// findShades tells ink from paper, and inverts light writing. The paper is what lies along the line's edges.
+func (s *strip) findShades() {
+	const extreme, edgeRows, step = 0.02, 5, 3
+	var all, edges histogram
+	for y := range stripHeight {
+		row := s.Pix[s.PixOffset(stripMargin, stripMargin+y):][:s.inner().Dx()]
+		all.add(row, step)
+		if y < edgeRows || y >= stripHeight-edgeRows {
+			edges.add(row, step)
+		}
+	}
+	darkest, lightest := all.quantile(extreme), all.quantile(1-extreme)
+	s.ink, s.paper = darkest, (all.quantile(0.5)+edges.quantile(0.5))/2
+	if lightest-s.paper > 2*(s.paper-darkest) {
+		for i := range s.Pix {
+			s.Pix[i] ^= 0xff
+		}
+		s.ink, s.paper = 255-lightest, 255-s.paper
+	}
+}
+
+// recognise reads a region in the direction that its box has.
+func (e *Engine) recognise(ctx context.Context, p *page, r region) (*line, error) {
+	s := cutStrip(p, r.box)
+	seen := cropped(s.Gray, s.inner())
+	w := e.forStrips.Borrow()
+	defer e.forStrips.Return(w)
+	half := [3]float32{0.5, 0.5, 0.5}
+	result, err := e.recogniser.RunOne(ctx, w, inputOf(seen, half, half))
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Values) != seen.Stride/stepWidth*len(e.alphabet) {
+		return nil, errors.New("the recogniser's output does not have a step for every 8 columns")
+	}
+	l := &line{region: r, strokes: s.strokes, characters: decode(result.Values, e.alphabet)}
+	l.confidence = meanConfidence(l.characters)
+	restoreDigits(l.characters)
+	l.fitToInk(s)
+	return l, nil
+}
+
+// decode is greedy CTC: it takes the likeliest class at each step, joins repeats and drops blanks.
+func decode(logits []float32, alphabet []rune) (characters []character) {
+	previous := blank
+	for step := range len(logits) / len(alphabet) {
+		row := logits[step*len(alphabet):][:len(alphabet)]
+		class, highest := blank, row[blank]
+		for i, logit := range row {
+			if logit > highest {
+				class, highest = i, logit
+			}
+		}
+		start := stripMargin + step*stepWidth
+		if class != blank && class != previous {
+			characters = append(characters, character{rune: alphabet[class], start: start})
+		}
+		if class != blank {
+			c := &characters[len(characters)-1]
+			c.end, c.confidence = start+stepWidth, max(c.confidence, probabilityOf(highest, row))
+		}
+		previous = class
+	}
+	return characters
+}
+
+// probabilityOf is the softmax of the highest logit in a row.
+func probabilityOf(highest float32, row []float32) float64 {
+	const negligible = 9 // e⁻⁹ is a ten-thousandth
+	sum := 0.0
+	for _, logit := range row {
+		if logit > highest-negligible {
+			sum += math.Exp(float64(logit - highest))
+		}
+	}
+	return 1 / sum
+}
+
+func meanConfidence(characters []character) float64 {
+	sum, count := 0.0, 0.0
+	for _, c := range characters {
+		if c.rune != ' ' {
+			sum, count = sum+c.confidence, count+1
+		}
+	}
+	return sum / max(count, 1)
+}
+
+func (c character) isAlphanumeric() bool { return unicode.IsLetter(c.rune) || unicode.IsDigit(c.rune) }
