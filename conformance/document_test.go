@@ -40,7 +40,8 @@ const (
 	trackedDeletion way = "tracked-deletion"
 
 	earlierRevision way = "earlier-revision"
-	orphan          way = "orphan"
+	orphanedData    way = "orphaned-data"
+	orphanedPage    way = "orphaned-page"
 	undrawn         way = "undrawn"
 	strayBytes      way = "stray-bytes"
 	unusedString    way = "unused-string"
@@ -98,8 +99,9 @@ var (
 	pictureFormat = &format{name: "png", alwaysHasGap: true, readOnly: true, write: writeBlankPicture}
 	binaryFormat  = &format{name: "bin", alwaysHasGap: true, readOnly: true, write: writeUnknownBinary}
 
+	hidingFormats = []*format{pdfFormat, wordFormat, excelFormat, slidesFormat}
 	// documentFormats are read in full.
-	documentFormats = []*format{pdfFormat, wordFormat, excelFormat, slidesFormat, textFormat}
+	documentFormats = append([]*format{textFormat}, hidingFormats...)
 	gapFormats      = []*format{htmlFormat, xmlFormat, mailFormat, pictureFormat, binaryFormat}
 	containers      = []*format{pdfFormat, wordFormat, excelFormat, slidesFormat, zipFormat}
 )

@@ -115,7 +115,11 @@ func TestSearchesSeeIntoAttachments(t *testing.T) {
 		if got := run(t, f, "verify", f.path()); len(got.Violations) == 0 || got.exit != exitFound {
 			t.Errorf("verify exits with %d: %s", got.exit, got.printed)
 		}
-		if got := run(t, f, "protect", f.path()); !strings.Contains(got.printed, "[SSN_1]") {
+		token := "[HIDDEN]" // no viewer lists a file that is embedded in an Office document
+		if f.format == pdfFormat || f.format == zipFormat {
+			token = "[SSN_1]"
+		}
+		if got := run(t, f, "protect", f.path()); !strings.Contains(got.printed, token) {
 			t.Errorf("protect has no token for the value: %s", got.printed)
 		}
 	})

@@ -71,7 +71,7 @@ func addedLines() (cases []tampering) {
 
 // repeatedLines adds an invisible copy of what is hidden, which must not pass for the file showing it.
 func repeatedLines() (cases []tampering) {
-	for _, f := range documentFormats[:4] {
+	for _, f := range hidingFormats {
 		for _, w := range f.ways {
 			for _, v := range []value{ssn, words} {
 				p := plant{v, w}

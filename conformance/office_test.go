@@ -10,7 +10,7 @@ import (
 
 // packageWays are those that Word, Excel and PowerPoint files all have.
 var packageWays = []way{plainSight, covered, sameColour, invisible, tiny,
-	orphan, privateData, comment, altText, link, property, damaged}
+	orphanedData, orphanedPage, privateData, comment, altText, link, property, damaged}
 
 var (
 	wordFormat = &format{
@@ -53,7 +53,7 @@ func finishPackage(f *ot.File, owner string, texts map[way]string, inner *file) 
 	if text, ok := texts[privateData]; ok {
 		f.Add(f.Main, "customXml", "customXml/item1.xml", "application/xml", `<note xmlns="urn:case">`+text+"</note>")
 	}
-	if text, ok := texts[orphan]; ok {
+	if text, ok := texts[orphanedData]; ok {
 		f.Put("old.xml", "<old>"+text+"</old>")
 	}
 	if inner != nil {
@@ -98,6 +98,9 @@ func writeWord(lines []line, inner *file) []byte {
 	if text, ok := texts[comment]; ok {
 		entry := `<w:comment w:id="1">` + ot.Paragraph(ot.Run(text)) + "</w:comment>"
 		add("comments", "word/comments.xml", ot.XML("w:comments", entry))
+	}
+	if text, ok := texts[orphanedPage]; ok {
+		f.Put("word/document2.xml", ot.XML("w:document", "<w:body>"+ot.Paragraph(ot.Run(text))+"</w:body>"))
 	}
 	if _, ok := texts[damaged]; ok {
 		add("footnotes", "word/footnotes.xml", cutShort("w:footnotes"))
@@ -202,6 +205,9 @@ func writeExcel(lines []line, inner *file) []byte {
 		list := `<commentList><comment ref="A1"><text><r><t>` + text + "</t></r></text></comment></commentList>"
 		f.Add(sheetPart, "comments", "xl/comments1.xml", "spreadsheetml.comments", ot.XML("comments", list))
 	}
+	if text, ok := texts[orphanedPage]; ok {
+		f.Put("xl/worksheets/sheet9.xml", ot.XML("worksheet", "<sheetData>"+ot.Row(text)+"</sheetData>"))
+	}
 	if text, ok := texts[unusedString]; ok {
 		f.Strings(text)
 	}
@@ -245,6 +251,9 @@ func writeSlides(lines []line, inner *file) []byte {
 	}
 	f := ot.Pptx(slides...)
 	add := func(kind, name, content string) { f.Add(slidePart, kind, name, "presentationml."+kind, content) }
+	if text, ok := texts[orphanedPage]; ok {
+		f.Put("ppt/slides/slide9.xml", ot.Slide(slideShapes(shown(text), 10)))
+	}
 	if text, ok := texts[notes]; ok {
 		page := "<p:cSld><p:spTree>" + slideShapes(shown(text), 10) + "</p:spTree></p:cSld>"
 		add("notesSlide", "ppt/notesSlides/notesSlide1.xml", ot.XML("p:notes", page))

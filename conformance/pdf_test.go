@@ -10,7 +10,7 @@ import (
 var pdfFormat = &format{
 	name: "pdf",
 	ways: []way{plainSight, covered, sameColour, markedToRedact, invisible, tiny, clipped, offPage, switchedOff,
-		earlierRevision, orphan, undrawn, strayBytes, privateData,
+		earlierRevision, orphanedData, orphanedPage, undrawn, strayBytes, privateData,
 		comment, altText, link, property, bookmark, script, formField, damaged},
 	inline: []way{invisible, tiny, clipped, switchedOff},
 	write:  writePDF,
@@ -87,7 +87,9 @@ func (w *pdfWriter) add(p piece, x, y int) {
 		w.content += "/OC /L BDC " + text + "EMC\n"
 	case earlierRevision:
 		w.earlier += text
-	case orphan:
+	case orphanedData:
+		w.Add("<</Note(" + p.text + ")>>")
+	case orphanedPage:
 		w.Stream("", text)
 	case undrawn:
 		w.forms += "/Old " + w.Stream(pageSizedForm, text)

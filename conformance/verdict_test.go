@@ -104,7 +104,7 @@ func TestNestingIsFollowedToTheLimitAndIsAGapBeyondIt(t *testing.T) {
 	var files []*file
 	for seed := range 20 {
 		d := newDice(seed)
-		f := document(pick(d, documentFormats[:4]), plant{ssn, covered})
+		f := document(pick(d, hidingFormats), plant{ssn, sameColour})
 		f.name += fmt.Sprintf("/seed-%d", seed)
 		for range limit + 1 {
 			f = f.wrapped(pick(d, containers))
