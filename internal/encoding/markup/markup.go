@@ -4,6 +4,7 @@ package markup
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -28,29 +29,37 @@ type Field struct {
 }
 
 // Fields returns the words in source. They are in its order, but that an inline element's attributes come first.
-func Fields(source string) []Field {
-	r := reader{source: source, open: []element{{}}, prefixes: map[string]string{}}
-	for s := xmlscan.NewLenient(source); s.Next(); {
-		switch s.Kind {
-		case xmlscan.CharData:
-			r.text.write(source, s.Start, s.End, s.Literal)
-		case xmlscan.StartTag:
-			r.startTag(s)
-		case xmlscan.EndTag:
-			r.endTag(s)
-		case xmlscan.Comment:
-			r.addValue(Field{}, s.Start, s.End, true)
-		case xmlscan.Instruction:
-			r.addValue(Field{Name: "?"}, s.Start, s.End, true)
+func Fields(source string) []Field { return slices.Collect(All(source)) }
+
+// All yields the Fields one by one, for a source that may be large.
+func All(source string) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		r := reader{source: source, yield: yield, open: []element{{}}, prefixes: map[string]string{}}
+		for s := xmlscan.NewLenient(source); !r.stopped && s.Next(); {
+			switch s.Kind {
+			case xmlscan.CharData:
+				r.text.write(source, s.Start, s.End, s.Literal)
+			case xmlscan.StartTag:
+				r.startTag(s)
+			case xmlscan.EndTag:
+				r.endTag(s)
+			case xmlscan.Comment:
+				r.addValue(Field{}, s.Start, s.End, true)
+			case xmlscan.Instruction:
+				r.addValue(Field{Name: "?"}, s.Start, s.End, true)
+			}
 		}
+		r.endText()
 	}
-	r.endText()
-	return r.fields
 }
+
+// maxLabel is in bytes. An element may label any number of fields, so a long name would multiply the text.
+const maxLabel = 64
 
 type reader struct {
 	source   string
-	fields   []Field
+	yield    func(Field) bool
+	stopped  bool
 	text     decoder           // since the last tag that was not inline
 	open     []element         // the first stands for the document
 	prefixes map[string]string // the usual prefix for each that the source binds to one of XMP's namespaces
@@ -77,7 +86,8 @@ func (r *reader) startTag(s *xmlscan.Lenient) {
 	r.readDeclarations(s.Attrs, &e)
 	inline := isInline(s.Local)
 	if name := r.name(s.Prefix, s.Local); !inline && !isRDF(name) {
-		e.Label, e.Name, e.Author = s.Local, name, e.Author || namesAuthor(name)
+		e.Label = strings.ToValidUTF8(s.Local[:min(len(s.Local), maxLabel)], "")
+		e.Name, e.Author = name, e.Author || namesAuthor(name)
 		e.depth++
 	}
 	if !inline {
@@ -143,7 +153,7 @@ func (r *reader) addValue(field Field, start, end int, literal bool) {
 
 func (r *reader) add(field Field, d *decoder) {
 	field.Text, field.pieces = d.trimmed()
-	if field.Text != "" {
-		r.fields = append(r.fields, field)
+	if field.Text != "" && !r.stopped {
+		r.stopped = !r.yield(field)
 	}
 }

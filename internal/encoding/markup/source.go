@@ -63,7 +63,8 @@ func pieceLength(raw string) int {
 		before, _, _ := strings.Cut(raw, "&")
 		return len(before)
 	}
-	rest := strings.TrimLeftFunc(raw[1:], func(r rune) bool { return r == '#' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	inName := func(r rune) bool { return r == '#' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	rest := strings.TrimLeftFunc(strings.TrimPrefix(raw, "&"), inName)
 	return len(raw) - len(strings.TrimPrefix(rest, ";"))
 }
 

@@ -31,7 +31,7 @@ func namesAuthor(name string) bool {
 // elements (ISO 16684-1, 7.9.2.2). A list's items are joined, and of translations the default is taken.
 func Properties(packet string) map[string]string {
 	items := map[string][]string{}
-	for _, f := range Fields(packet) {
+	for f := range All(packet) {
 		switch {
 		case f.depth != 1:
 		case f.language == "x-default":

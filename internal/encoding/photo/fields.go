@@ -3,18 +3,18 @@ package photo
 import (
 	"bytes"
 	"encoding/binary"
-	"net/url"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/markup"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/percent"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 )
 
 func (n *Notes) readXMP(packet []byte) {
-	for _, f := range markup.Fields(string(packet)) {
+	for f := range markup.All(string(packet)) {
 		n.Located = n.Located || f.Name == "exif:GPSLatitude"
 		switch {
 		case f.Author:
@@ -115,13 +115,10 @@ func decodeText(raw []byte) string {
 	if !utf8.Valid(raw) {
 		raw, _ = charmap.Windows1252.NewDecoder().Bytes(raw) // every byte has a meaning
 	}
-	words := strings.Split(string(raw), " ")
-	for i, word := range words {
-		if plain, err := url.PathUnescape(word); err == nil && utf8.ValidString(plain) {
-			words[i] = plain
-		}
+	if plain := percent.Decode(string(raw)); utf8.ValidString(plain) {
+		return plain
 	}
-	return strings.Join(words, " ")
+	return string(raw)
 }
 
 // isGenerated reports whether text is a GUID or a long run of Base64, which look like identifiers only by chance.

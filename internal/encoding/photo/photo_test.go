@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/binary"
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -81,4 +82,47 @@ func FuzzSplit(f *testing.F) {
 			}
 		}
 	})
+}
+
+// exifOf returns an Exif block with one ASCII tag.
+func exifOf(tag uint16, text string) string {
+	block := binary.BigEndian.AppendUint16([]byte(exifHeader+"MM\x00*\x00\x00\x00\x08\x00\x01"), tag)
+	block = binary.BigEndian.AppendUint32(append(block, 0, kindASCII), uint32(len(text)))
+	return string(block) + "\x00\x00\x00\x1a\x00\x00\x00\x00" + text
+}
+
+func TestReadLosesNothingThatAPersonWrote(t *testing.T) {
+	const secret, extension = "SSN 078-05-1120", "http://ns.adobe.com/xmp/extension/\x00"
+	head := extension + strings.Repeat("A", 40)
+	for name, segments := range map[string]string{
+		"unknown tag":      segment(0xE1, exifOf(0xBEEF, secret)),
+		"left in Exif":     segment(0xE1, exifOf(0x0110, "Model 5")+"\x00\x00"+secret),
+		"damaged Exif":     segment(0xE1, exifHeader+secret),
+		"unknown segment":  segment(0xE1, "Vendor\x00\x01"+secret),
+		"second comment":   segment(0xFE, "Remark") + "\xff" + segment(0xFE, "a\x00"+secret),
+		"extended XMP":     segment(0xE1, head+"<dc:title>SSN 078-") + segment(0xE1, head+"05-1120</dc:title>"),
+		"damaged XMP":      segment(0xE1, "http://ns.adobe.com/xap/1.0/\x00<a></b><xmp:Label>"+secret),
+		"IPTC instruction": segment(0xED, "Photoshop 3.0\x008BIM\x04\x04\x00\x00\x00\x00\x00\x14\x1c\x02\x28\x00\x0f"+secret),
+		"other resource":   segment(0xED, "Photoshop 3.0\x008BIM\x04\x0b\x00\x00\x00\x00\x00\x0f"+secret),
+		"percent-encoded":  segment(0xFE, "SSN%20078-05-1120"),
+	} {
+		if got := Read([]byte(jpegSignature + segments + scan)); !strings.Contains(fmt.Sprint(got.Texts), secret) {
+			t.Errorf("%s: got %q", name, got.Texts)
+		}
+	}
+}
+
+func TestReadLeavesOutSerialNumbers(t *testing.T) {
+	file := jpegSignature + segment(0xE1, exifOf(0xA431, "078051120")) + segment(0xE1, exifOf(0xA420, "4111111111111111")) +
+		segment(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+`<?xpacket id="W5M0"?><rdf:Description aux:SerialNumber="078051120"/>`)
+	if got := Read([]byte(file + scan)); got.Texts != nil {
+		t.Errorf("got %q", got.Texts)
+	}
+}
+
+func TestReadWebP(t *testing.T) {
+	file := "RIFF....WEBPVP8 \x01\x00\x00\x00x\x00XMP " + string(binary.LittleEndian.AppendUint32(nil, uint32(len(xmp)))) + xmp
+	if got := fmt.Sprint(Read([]byte(file))); got != "{[Deal] [Ana] false}" {
+		t.Errorf("got %s", got)
+	}
 }
