@@ -28,7 +28,8 @@ type Limits struct {
 // Archive is an open zip archive. It is safe for concurrent use.
 type Archive struct {
 	// Files holds the entries in their stored order, without folders.
-	Files []*Entry
+	Files   []*Entry
+	Folders []*Entry
 	// Entries counts the entries, folders included.
 	Entries int
 	Comment string
@@ -64,8 +65,11 @@ func Open(r io.ReaderAt, size int64, limits Limits) (*Archive, error) {
 	a.Comment = directory.Comment
 	for _, f := range directory.File {
 		name := strings.TrimPrefix(strings.ReplaceAll(f.Name, `\`, "/"), "/")
-		if !strings.HasSuffix(name, "/") {
-			a.Files = append(a.Files, &Entry{Name: name, File: f, budget: limits.Budget})
+		entry := &Entry{Name: name, File: f, budget: limits.Budget}
+		if strings.HasSuffix(name, "/") {
+			a.Folders = append(a.Folders, entry)
+		} else {
+			a.Files = append(a.Files, entry)
 		}
 	}
 	return a, nil
