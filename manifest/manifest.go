@@ -32,7 +32,7 @@ func Platform(goos string) string {
 
 // Manifest is a bundle's manifest.json. The struct tags are its schema: a field
 // without omitempty is required, "since" is the format version that added it,
-// and "is" names the rule in formatProblem that its strings follow.
+// and "is" names the rule in ruleSchema that its strings follow.
 type Manifest struct {
 	Schema           string                    `json:"$schema,omitempty"`
 	DXTVersion       string                    `json:"dxt_version,omitempty"`

@@ -84,7 +84,7 @@ func TestValidate(t *testing.T) {
 		`"manifest_version": "0.1", "privacy_policies": []`:                     "$.privacy_policies",
 		`"version": "banana"`:                                                   "$.version",
 		`"version": "v1.0.0"`:                                                   "$.version",
-		`"name": null, "Name": "x", "keywords": ["a", 1], "homepage": "nope"`:   "$.name $.homepage $.keywords[1] $.Name",
+		`"name": null, "Name": "x", "keywords": ["a", 1], "homepage": "nope"`:   "$.Name $.name $.homepage $.keywords[1]",
 		`"author": {"email": "A <a@b.c>"}`:                                      "$.author.email",
 		`"tools": [{"name": "a", "annotations": {}}, {"name": "a"}]`:            "$.tools[0].annotations ?$.tools[1].name",
 		`"icons": [{"src": "icon.png", "size": "big"}]`:                         "$.icons[0].size",

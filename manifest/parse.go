@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"reflect"
 	"slices"
 	"unicode/utf8"
 
@@ -58,7 +57,7 @@ func Parse(data []byte) (*Manifest, Problems) {
 	}
 	m := new(Manifest)
 	_ = json.Unmarshal(text, m) // skips values of the wrong type, which the shape check reports
-	shape{&problems, problems.formatVersion(m)}.check("$", tree, reflect.TypeFor[Manifest](), "")
+	problems.checkShape(tree, problems.formatVersion(m))
 	problems.checkOverrides(m)
 	problems.checkSettings(m)
 	problems.checkVariables(m)

@@ -3,124 +3,118 @@ package manifest
 import (
 	"fmt"
 	"maps"
-	"net/mail"
-	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/Masterminds/semver/v3"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/lacuna-mcp/lacuna/internal/encoding/jsoncheck"
 )
 
-// shape checks decoded JSON against the Go types and their tags. Unlike a
-// strict decoder it carries on after a fault, so one run reports them all.
-type shape struct {
-	*Problems
-	version string
-}
-
-func (s shape) check(path string, value any, t reflect.Type, format string) {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.Kind() == reflect.Interface {
-		if format == "setting value" && !isSettingValue(value) {
-			s.fail(path, "must be a string, a number, a boolean or an array of strings")
-		}
-		return
-	}
-	if want, got := jsonType(t.Kind()), jsonType(reflect.ValueOf(value).Kind()); want != got {
-		s.fail(path, "must be %s, not %s", want, got)
-		return
-	}
-	switch value := value.(type) {
-	case string:
-		if message := s.formatProblem(format, value); message != "" {
-			s.fail(path, "%s", message)
-		}
-	case []any:
-		for i, item := range value {
-			s.check(element(path, i), item, t.Elem(), format)
-		}
-	case map[string]any:
-		if t.Kind() == reflect.Struct {
-			s.checkFields(path, value, t)
-			return
-		}
-		for _, key := range sortedKeys(value) {
-			s.check(member(path, key), value[key], t.Elem(), format)
+// checkShape reports every way in which decoded JSON breaks the schema of a format version.
+func (ps *Problems) checkShape(tree any, version string) {
+	checker := jsoncheck.Checker{Member: func(path, key string, _ bool) string { return member(path, key) }}
+	for f := range checker.Faults(schemaOf(reflect.TypeFor[Manifest](), "", version), "$", tree) {
+		switch f.Keyword {
+		case "type":
+			got := typeName(reflect.ValueOf(f.Value).Kind())
+			ps.fail(f.Path, "must be %s, not %s", withArticle(f.Schema.Type), withArticle(got))
+		case "pattern", "enum":
+			ps.fail(f.Path, "%s, not %q", f.Message, f.Value)
+		case "additionalProperties":
+			ps.fail(f.Path, "is not a manifest field")
+		default:
+			ps.fail(f.Path, "%s", f.Message)
 		}
 	}
 }
 
-func (s shape) checkFields(path string, object map[string]any, t reflect.Type) {
-	unknown := maps.Clone(object)
-	for field := range t.Fields() {
-		key, _, optional := strings.Cut(field.Tag.Get("json"), ",")
-		value, present := object[key]
-		delete(unknown, key)
-		switch since := field.Tag.Get("since"); {
-		case present && since > s.version:
-			s.fail(member(path, key), "needs manifest_version %s or later", since)
-		case present:
-			s.check(member(path, key), value, field.Type, field.Tag.Get("is"))
-		case !optional:
-			s.fail(member(path, key), "is required")
+// schemaOf derives a schema from a type's tags. Rule applies to the strings in it, however deep.
+func schemaOf(t reflect.Type, rule, version string) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: typeName(t.Kind())}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return schemaOf(t.Elem(), rule, version)
+	case reflect.String, reflect.Interface:
+		s = ruleSchema(rule, version)
+		s.Type = typeName(t.Kind())
+	case reflect.Slice:
+		s.Items = schemaOf(t.Elem(), rule, version)
+	case reflect.Map:
+		s.AdditionalProperties = schemaOf(t.Elem(), rule, version)
+	case reflect.Struct:
+		s.Properties, s.AdditionalProperties = map[string]*jsonschema.Schema{}, jsoncheck.Nothing("")
+		for field := range t.Fields() {
+			key, _, optional := strings.Cut(field.Tag.Get("json"), ",")
+			s.PropertyOrder = append(s.PropertyOrder, key)
+			s.Properties[key] = schemaOf(field.Type, field.Tag.Get("is"), version)
+			if since := field.Tag.Get("since"); since > version {
+				s.Properties[key] = jsoncheck.Nothing("needs manifest_version " + since + " or later")
+			}
+			if !optional {
+				s.Required = append(s.Required, key)
+			}
 		}
 	}
-	for _, key := range sortedKeys(unknown) {
-		s.fail(member(path, key), "is not a manifest field")
-	}
+	return s
 }
 
-var (
-	iconSize  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+x\d+$`) })
-	localeTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[A-Za-z0-9]{2,8}(-[A-Za-z0-9]{1,8})*$`)
-	})
+// The parts of a version, from semver.org.
+const (
+	versionNumber = `(0|[1-9]\d*)`
+	prerelease    = `(` + versionNumber + `|\d*[A-Za-z-][\dA-Za-z-]*)`
+	semverPattern = `^` + versionNumber + `(\.` + versionNumber + `){2}` +
+		`(-` + prerelease + `(\.` + prerelease + `)*)?(\+[\dA-Za-z-]+(\.[\dA-Za-z-]+)*)?$`
 )
 
-// formatProblem says how value breaks the named rule, or returns "".
-func (s shape) formatProblem(format, value string) string {
-	unless := func(ok bool, want string) string {
-		if ok {
-			return ""
-		}
-		return fmt.Sprintf("%q is not %s", value, want)
+// ruleSchema returns the schema that an "is" tag names.
+func ruleSchema(rule, version string) *jsonschema.Schema {
+	patterns := map[string][2]string{
+		"filled":    {`\S`, "some text"},
+		"semver":    {semverPattern, "a semantic version such as 1.2.3"},
+		"url":       {`^[A-Za-z][A-Za-z\d+.-]*:/*[^\s/]+(/.*)?$`, "an absolute URL"},
+		"email":     {`^[^\s@<>()\[\],;:"\\]+@[^\s@<>(),;:"\\.]+(\.[^\s@<>(),;:"\\.]+)*$`, "an email address"},
+		"size":      {`^\d+x\d+$`, "a size such as 512x512"},
+		"locale":    {`^[A-Za-z\d]{2,8}(-[A-Za-z\d]{1,8})*$`, "a language tag such as en-US"},
+		"localized": {`\$\{locale\}`, "a path that contains ${locale}"},
 	}
-	switch format {
-	case "filled":
-		if strings.TrimSpace(value) == "" {
-			return "must not be empty"
+	switch {
+	case rule == "platform":
+		return &jsonschema.Schema{Enum: []any{MacOS, Windows, Linux}}
+	case rule == "setting type":
+		return &jsonschema.Schema{Enum: []any{"string", "number", "boolean", "directory", "file"}}
+	case rule == "server type" && version < "0.4":
+		const message = "must be one of binary, node, python (uv needs manifest_version 0.4)"
+		return &jsonschema.Schema{Pattern: "^(binary|node|python)$", Description: message}
+	case rule == "server type":
+		return &jsonschema.Schema{Enum: []any{"binary", "node", "python", "uv"}}
+	case rule == "setting value":
+		list := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}}
+		return &jsonschema.Schema{
+			AnyOf:       []*jsonschema.Schema{{Types: []string{"string", "number", "boolean"}}, list},
+			Description: "must be a string, a number, a boolean or an array of strings",
 		}
-	case "semver":
-		_, err := semver.StrictNewVersion(value)
-		return unless(err == nil, "a semantic version such as 1.2.3")
-	case "url":
-		parsed, err := url.Parse(value)
-		return unless(err == nil && parsed.IsAbs() && parsed.Host+parsed.Opaque+parsed.Path != "", "an absolute URL")
-	case "email":
-		parsed, err := mail.ParseAddress(value)
-		return unless(err == nil && parsed.Address == value, "an email address")
-	case "size":
-		return unless(iconSize().MatchString(value), "a size such as 512x512")
-	case "locale":
-		return unless(localeTag().MatchString(value), "a language tag such as en-US")
-	case "localized":
-		return unless(strings.Contains(value, "${locale}"), "a path that contains ${locale}")
-	case "platform":
-		return oneOf(value, allPlatforms()...)
-	case "setting type":
-		return oneOf(value, "string", "number", "boolean", "directory", "file")
-	case "server type":
-		if value == "uv" {
-			return unless(s.version >= "0.4", "a server type before manifest_version 0.4")
-		}
-		return oneOf(value, "binary", "node", "python", "uv")
 	}
-	return ""
+	return &jsonschema.Schema{Pattern: patterns[rule][0], Description: "must be " + patterns[rule][1]}
+}
+
+// typeName returns the JSON type of a Go kind, or "" for any value and for null.
+func typeName(kind reflect.Kind) string {
+	return map[reflect.Kind]string{
+		reflect.String: "string", reflect.Bool: "boolean", reflect.Float64: "number",
+		reflect.Slice: "array", reflect.Map: "object", reflect.Struct: "object",
+	}[kind]
+}
+
+func withArticle(typeName string) string {
+	switch typeName {
+	case "":
+		return "null"
+	case "array", "object":
+		return "an " + typeName
+	}
+	return "a " + typeName
 }
 
 func oneOf(value string, choices ...string) string {
@@ -128,32 +122,6 @@ func oneOf(value string, choices ...string) string {
 		return ""
 	}
 	return fmt.Sprintf("%q is not one of %s", value, strings.Join(choices, ", "))
-}
-
-func isSettingValue(value any) bool {
-	switch value := value.(type) {
-	case string, float64, bool:
-		return true
-	case []any:
-		return !slices.ContainsFunc(value, func(item any) bool { _, ok := item.(string); return !ok })
-	}
-	return false
-}
-
-func jsonType(kind reflect.Kind) string {
-	switch kind {
-	case reflect.String:
-		return "a string"
-	case reflect.Bool:
-		return "a boolean"
-	case reflect.Float64:
-		return "a number"
-	case reflect.Slice:
-		return "an array"
-	case reflect.Map, reflect.Struct:
-		return "an object"
-	}
-	return "null"
 }
 
 func allPlatforms() []string { return []string{MacOS, Windows, Linux} }

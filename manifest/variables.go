@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,10 +50,8 @@ func (ps *Problems) checkSettings(m *Manifest) {
 		if setting.Required && setting.Default != nil {
 			ps.warn(path+".default", "does not satisfy required: the server will not start until the user saves a value")
 		}
-		if isSettingValue(setting.Default) {
-			if found := placeholder().FindString(strings.Join(settingValues(setting.Default), " ")); found != "" {
-				ps.warn(path+".default", "the host passes %s in a default unexpanded", found)
-			}
+		if found := placeholder().FindString(fmt.Sprint(setting.Default)); found != "" {
+			ps.warn(path+".default", "the host passes %s in a default unexpanded", found)
 		}
 	}
 }

@@ -1,98 +1,66 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"math"
 	"reflect"
-	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/jsoncheck"
 )
 
 // Check reports the first way in which a decoded JSON value breaks an input
 // schema. The error calls the value name, and never quotes it: a misplaced
 // argument may be a secret. A null member counts as absent.
+// The schema is compiled on first use, and must not change afterwards.
 func (s *Schema) Check(name string, value any) error {
-	var kind string
-	var size float64
-	switch v := value.(type) {
-	case bool:
-		kind = "boolean"
-	case float64:
-		kind, size = "number", v
-		if s.Type == "integer" && v == math.Trunc(v) && math.Abs(v) <= 1<<53 {
-			kind = "integer"
+	s.compile.Do(func() { s.compiled, s.checker.Member = s.forValidator(), argumentPath })
+	for f := range s.checker.Faults(s.compiled, name, value) {
+		if f.Keyword == "additionalProperties" {
+			return fmt.Errorf("there is no argument %.40q: use %s", f.Value, strings.Join(f.Schema.PropertyOrder, ", "))
 		}
-	case string:
-		kind, size = "string", float64(utf8.RuneCountInString(v))
-		if s.Enum != nil && !slices.Contains(s.Enum, v) {
-			return fmt.Errorf("%s must be one of %s", name, strings.Join(s.Enum, ", "))
-		}
-	case []any:
-		kind, size = "array", float64(len(v))
-	case map[string]any:
-		kind, size = "object", float64(len(v))
-	}
-	switch {
-	case s.Type == "":
-		return nil
-	case kind != s.Type:
-		return fmt.Errorf("%s must be of type %s", name, s.Type)
-	case s.Min == nil || size >= float64(*s.Min):
-		return s.checkContent(name, value)
-	case kind == "number" || kind == "integer":
-		return fmt.Errorf("%s must be at least %d", name, *s.Min)
-	case size == 0:
-		return fmt.Errorf("%s must not be empty", name)
-	}
-	return fmt.Errorf("%s must have a length of at least %d", name, *s.Min)
-}
-
-func (s *Schema) checkContent(name string, value any) error {
-	switch v := value.(type) {
-	case []any:
-		for i, item := range v {
-			if err := s.Items.Check(fmt.Sprintf("%s[%d]", name, i), item); err != nil {
-				return err
-			}
-		}
-	case map[string]any:
-		if s.Values == nil {
-			return s.checkProperties(name, v)
-		}
-		for _, member := range v {
-			if err := s.Values.Check("each value of "+name, member); err != nil {
-				return err
-			}
-		}
+		return fmt.Errorf("%s %s", f.Path, f.Message)
 	}
 	return nil
 }
 
-func (s *Schema) checkProperties(name string, object map[string]any) error {
-	var errs []error
-	var known []string
-	for _, p := range s.Properties {
-		known = append(known, p.Name)
-		path := strings.TrimPrefix(name+"."+p.Name, ".")
-		if member := object[p.Name]; member != nil {
-			errs = append(errs, p.Check(path, member))
-		} else if p.Required {
-			errs = append(errs, fmt.Errorf("%s is required", path))
-		}
+// argumentPath leaves out the keys of a map, which are the caller's data.
+func argumentPath(path, key string, declared bool) string {
+	if !declared {
+		return "each value of " + path
+	}
+	return strings.TrimPrefix(path+"."+key, ".")
+}
+
+func (s *Schema) forValidator() *jsonschema.Schema {
+	if s == nil {
+		return nil
+	}
+	d := s.document()
+	v := &jsonschema.Schema{
+		Type: s.Type, Enum: d.Enum, Required: d.Required, Properties: map[string]*jsonschema.Schema{},
+		MinLength: d.MinLength, MinItems: d.MinItems, MinProperties: d.MinProperties,
+		Items: s.Items.forValidator(), AdditionalProperties: s.Values.forValidator(),
+	}
+	if d.Minimum != nil {
+		v.Minimum = new(float64(*d.Minimum))
 	}
 	if s.Closed {
-		for _, key := range slices.Sorted(maps.Keys(object)) {
-			if !slices.Contains(known, key) {
-				return fmt.Errorf("there is no argument %.40q: use %s", key, strings.Join(known, ", "))
-			}
-		}
+		v.AdditionalProperties = jsoncheck.Nothing("")
 	}
-	return cmp.Or(errs...)
+	for _, p := range s.Properties {
+		member := p.forValidator()
+		if !p.Required && p.Type != "" {
+			member.Type, member.Types = "", []string{p.Type, "null"}
+		}
+		if !p.Required && p.Enum != nil {
+			member.Enum = append(member.Enum, nil)
+		}
+		v.Properties[p.Name], v.PropertyOrder = member, append(v.PropertyOrder, p.Name)
+	}
+	return v
 }
 
 // ExpandKinds replaces "all" and "default" in the []detect.Kind fields of a

@@ -12,8 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/jsoncheck"
 )
 
 // A Schema is the subset of JSON Schema 2020-12 that tools use. The zero Schema
@@ -28,6 +32,10 @@ type Schema struct {
 	Values      *Schema // of a map
 	Properties  []Property
 	Closed      bool // to members other than Properties
+
+	compile  sync.Once // sets the rest, for Check
+	compiled *jsonschema.Schema
+	checker  jsoncheck.Checker
 }
 
 // A Property is a member of an object.
