@@ -93,8 +93,8 @@ func (st *nodeStore) add(s *Scanner, parent *Node) *Node {
 		return n
 	}
 	from := len(st.attrs)
-	for i := range s.Attrs { // there are mostly none, or one
-		st.attrs = append(st.attrs, s.Attrs[i])
+	if len(s.Attrs) > 0 {
+		st.attrs = append(st.attrs, s.Attrs...)
 	}
 	n.Space, n.Local, n.Attrs, n.Text = s.Space, s.Local, st.attrs[from:], ""
 	return n

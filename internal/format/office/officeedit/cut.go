@@ -15,7 +15,7 @@ import (
 // placeholder stands for a value in free text, whatever its length.
 const placeholder = "[" + doc.Placeholder + "]"
 
-// applyCuts turns the cuts of each flow into splices.
+// applyCuts turns the cuts of each flow into splices. It needs no markup.
 func (e *editor) applyCuts(cuts [][]doc.Cut) {
 	e.reserveSplices(cuts)
 	names := renamings{}
@@ -30,7 +30,6 @@ func (e *editor) applyCuts(cuts [][]doc.Cut) {
 		}
 	}
 	e.applyRenamings(names)
-	e.cutCachedNumbers()
 }
 
 // reserveSplices makes room for them all, since a long list that grows is held twice over.

@@ -10,9 +10,12 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/format/office"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
 // Format returns office.Format with its editor and verifier.
@@ -54,13 +57,15 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 	e := &editor{Package: pkg, values: order.Values, drafts: map[*office.Part]*draft{pkg.Root: {}}}
 	e.tokens.flows = pkg.Flows
 	for _, part := range pkg.Parts {
-		markup, err := part.Markup()
-		if err != nil {
-			return nil, doc.Receipt{}, err
-		}
-		e.drafts[part] = &draft{markup: markup, removal: part.Removal}
+		e.drafts[part] = &draft{removal: part.Removal}
 	}
+	var loader errgroup.Group
+	loader.Go(e.loadMarkup) // a large sheet is inflated again, which the cuts need not wait for
 	e.applyCuts(order.Cuts)
+	if err := loader.Wait(); err != nil {
+		return nil, doc.Receipt{}, err
+	}
+	e.cutCachedNumbers()
 	for _, file := range document.Embedded {
 		e.editEmbedded(file, order.Files)
 	}
@@ -76,6 +81,17 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 		e.receipt.Warnings = []string{audit.WarningSignature}
 	}
 	return output, e.receipt, nil
+}
+
+func (e *editor) loadMarkup() (err error) {
+	defer parallel.Recover(&err)
+	for _, part := range e.Parts {
+		e.drafts[part].markup, err = part.Markup()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // editEmbedded has an embedded file rewritten by its own format, or else removes it.
