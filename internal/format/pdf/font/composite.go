@@ -23,7 +23,6 @@ type composite struct {
 	widths, verticals func() cmap.Ranges[CIDMetrics]
 	cidToGID          func() []byte
 	collection        func() *cmap.CMap
-	convention        func() reading
 }
 
 func newComposite(f *Font, codes *cmap.CMap) *composite {
@@ -40,7 +39,6 @@ func newComposite(f *Font, codes *cmap.CMap) *composite {
 	c.verticals = sync.OnceValue(func() cmap.Ranges[CIDMetrics] { return c.metrics("W2", 3) })
 	c.cidToGID = sync.OnceValue(func() []byte { data, _ := f.Descendant.Key("CIDToGIDMap").Data(); return data })
 	c.collection = sync.OnceValue(c.loadCollection)
-	c.convention = sync.OnceValue(c.chooseReading)
 	return c
 }
 

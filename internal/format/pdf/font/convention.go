@@ -29,8 +29,8 @@ func asciiFrom(space int) reading {
 	}
 }
 
-// macGlyphOrder reads glyph numbers in the order with which most TrueType fonts begin. They part
-// ways at its no-break space.
+// macGlyphOrder reads glyph numbers in the order with which most TrueType fonts begin. From its
+// no-break space onwards, fonts differ.
 func macGlyphOrder(gid int) string {
 	const space, noBreakSpace = 3, 172
 	if gid < space || gid >= noBreakSpace {
@@ -102,7 +102,7 @@ func (e evidence) first() int {
 	return e[0].code
 }
 
-// sequential reports whether the codes look counted off as glyphs were first used.
+// sequential reports whether the codes look like serial numbers, given out as glyphs were first used.
 func (e evidence) sequential() bool {
 	const wholeAlphabet = 90
 	if len(e) == 0 || e.first() > '!' || e.first() >= ' ' && len(e) >= wholeAlphabet {
@@ -115,15 +115,15 @@ func (e evidence) sequential() bool {
 // best returns the first reading that the widths confirm, or nil.
 func (e evidence) best(readings ...reading) reading {
 	for _, read := range readings {
-		if e.weigh(read) == confirmed {
+		if e.check(read) == confirmed {
 			return read
 		}
 	}
 	return nil
 }
 
-// weigh correlates the widths with those that the reading's letters have in a serif and a sans face.
-func (e evidence) weigh(read reading) verdict {
+// check correlates the widths with those that the reading's letters have in a serif and a sans face.
+func (e evidence) check(read reading) verdict {
 	var actual, expected []float64
 	for _, at := range e {
 		text := read(at.code)
@@ -141,10 +141,11 @@ func (e evidence) weigh(read reading) verdict {
 		return undecided
 	}
 	// Student's t: with few letters, only a very close fit is more than chance.
+	const closeFit, poorFit, significantT = 0.75, 0.5, 4.5
 	switch t := r * math.Sqrt(float64(len(actual)-2)/max(1-r*r, 1e-9)); {
-	case r >= 0.75 && t >= 4.5:
+	case r >= closeFit && t >= significantT:
 		return confirmed
-	case r < 0.5:
+	case r < poorFit:
 		return refuted
 	}
 	return undecided

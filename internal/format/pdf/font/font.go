@@ -38,6 +38,7 @@ type Font struct {
 	source    source
 	toUnicode func() *cmap.CMap
 	program   func() *program.Program
+	reading   func() reading
 
 	short glyphPage                       // one-byte codes
 	wide  *[256]atomic.Pointer[glyphPage] // two-byte codes, by first byte
@@ -75,8 +76,8 @@ type source interface {
 	measure(g *Glyph)
 	// text is what the encoding or else the program says of the glyph.
 	text(g *Glyph) string
-	// guess is the conventional reading, if there is evidence for one.
-	guess(g *Glyph) string
+	// chooseReading returns the conventional reading that there is evidence for, or nil.
+	chooseReading() reading
 	// shape says what is known of a glyph without text.
 	shape(g *Glyph) shape
 	// glyphIDs lists the program's glyphs that viewers may choose, the likeliest first.
@@ -107,6 +108,7 @@ func Load(dict cos.Value) *Font {
 	default:
 		f.source = newSimple(f)
 	}
+	f.reading = sync.OnceValue(f.source.chooseReading)
 	if dict.Kind() != cos.KindDict {
 		f.Problem = "the font is missing"
 	} else if composite && f.Descendant.Kind() != cos.KindDict {

@@ -9,13 +9,21 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/font/standard"
 )
 
-// countedOff reports whether the codes were given out as glyphs were first used, and are not ASCII.
-func (s *simple) countedOff() bool {
+// guess returns the text that the font's conventional reading gives a glyph, or "".
+func (f *Font) guess(g *Glyph) string {
+	if read := f.reading(); read != nil {
+		return read(int(g.Code))
+	}
+	return ""
+}
+
+// isRenumbered reports whether the codes were given out as glyphs were first used, and are not ASCII.
+func (s *simple) isRenumbered() bool {
 	e := s.evidence()
 	if e.first() == ' ' || s.hasASCIISpace() {
 		return false
 	}
-	verdict := e.weigh(codeAsLatin)
+	verdict := e.check(codeAsLatin)
 	return e.sequential() && verdict != confirmed || e.first() == '!' && verdict == refuted
 }
 
@@ -24,8 +32,8 @@ func (s *simple) hasASCIISpace() bool {
 	return len(s.evidence()) > '~' && s.font.programShape(s.glyphIDs(&Glyph{Code: ' '})) == blank
 }
 
-// doubtNames reports whether the encoding's names are mere labels, given out as glyphs were first used.
-func (s *simple) doubtNames() bool {
+// hasArbitraryNames reports whether the encoding's names are mere labels, given out as glyphs were first used.
+func (s *simple) hasArbitraryNames() bool {
 	if s.font.Type3 {
 		named, meaningful := 0, 0
 		for _, name := range s.differences {
@@ -41,14 +49,7 @@ func (s *simple) doubtNames() bool {
 	if s.differences != nil || s.base == nil || s.font.Descriptor.Key("FontFile2").IsNull() {
 		return false
 	}
-	return s.evidence().first() == '!' && s.countedOff()
-}
-
-func (s *simple) guess(g *Glyph) string {
-	if read := s.convention(); read != nil {
-		return read(int(g.Code))
-	}
-	return ""
+	return s.evidence().first() == '!' && s.isRenumbered()
 }
 
 func (s *simple) gatherEvidence() evidence {
@@ -76,23 +77,16 @@ func (s *simple) chooseReading() reading {
 		return read
 	}
 	// Widths cannot confirm a fixed-pitch or very small font. Its codes are taken as they stand if
-	// they lie among ASCII's letters without having been counted off, and no name says otherwise.
+	// they lie among ASCII's letters without having been renumbered, and no name says otherwise.
 	agrees := func(at sample) bool {
 		name := s.name(at.code)
 		return name == "" || strings.HasPrefix(name, ".") || trailingNumber(name, 10) == at.code || trailingNumber(name, 16) == at.code
 	}
-	counted := e.sequential() && !s.hasASCIISpace()
-	if e.weigh(byCode) == undecided && !counted && !slices.ContainsFunc(e, func(at sample) bool { return !agrees(at) }) {
+	renumbered := e.sequential() && !s.hasASCIISpace()
+	if e.check(byCode) == undecided && !renumbered && !slices.ContainsFunc(e, func(at sample) bool { return !agrees(at) }) {
 		return byCode
 	}
 	return nil
-}
-
-func (c *composite) guess(g *Glyph) string {
-	if read := c.convention(); read != nil {
-		return read(int(g.Code))
-	}
-	return ""
 }
 
 // chooseReading tests whether codes are code points, or select glyphs that stand in a usual order.
@@ -119,7 +113,7 @@ func (c *composite) chooseReading() reading {
 	if m := c.font.toUnicode(); m != nil {
 		toUnicode = cmp.Or(toUnicode, m.Use)
 	}
-	if strings.HasPrefix(toUnicode, "Identity") && e.weigh(codeAsUnicode) != refuted {
+	if strings.HasPrefix(toUnicode, "Identity") && e.check(codeAsUnicode) != refuted {
 		return codeAsUnicode
 	}
 	return nil

@@ -30,9 +30,8 @@ type simple struct {
 	firstChar   int
 	scale       float64 // from glyph space to text space
 
-	evidence   func() evidence
-	convention func() reading
-	namesLie   func() bool
+	evidence       func() evidence
+	arbitraryNames func() bool
 }
 
 func newSimple(f *Font) *simple {
@@ -48,8 +47,7 @@ func newSimple(f *Font) *simple {
 		scale:       0.001,
 	}
 	s.evidence = sync.OnceValue(s.gatherEvidence)
-	s.convention = sync.OnceValue(s.chooseReading)
-	s.namesLie = sync.OnceValue(s.doubtNames)
+	s.arbitraryNames = sync.OnceValue(s.hasArbitraryNames)
 	if f.Type3 {
 		s.measureType3()
 	}
@@ -143,7 +141,7 @@ func (s *simple) width(code int) float64 {
 }
 
 func (s *simple) text(g *Glyph) string {
-	if text := s.nameText(s.name(int(g.Code))); text != "" && !s.namesLie() {
+	if text := s.nameText(s.name(int(g.Code))); text != "" && !s.arbitraryNames() {
 		return text
 	}
 	gids := s.glyphIDs(g)
@@ -152,7 +150,7 @@ func (s *simple) text(g *Glyph) string {
 	}
 	// A subset's own map may only repeat the codes, as they are or moved into the private use area.
 	text := s.font.programText(gids[0])
-	if isPrivate(text) || text == string(rune(g.Code)) && s.font.program().CFF == nil && s.countedOff() {
+	if isPrivate(text) || text == string(rune(g.Code)) && s.font.program().CFF == nil && s.isRenumbered() {
 		return ""
 	}
 	return text

@@ -33,7 +33,7 @@ func (f *Font) decode(code cmap.Code) *Glyph {
 		}
 	}
 	if g.Text == "" {
-		f.explain(g, stated)
+		f.decodeUnmapped(g, stated)
 	} else {
 		g.Space = strings.TrimSpace(g.Text) == ""
 	}
@@ -53,10 +53,11 @@ func (f *Font) statedText(code cmap.Code) string {
 	return text
 }
 
-// explain settles a glyph that nothing maps.
-func (f *Font) explain(g *Glyph, stated string) {
+// decodeUnmapped decides whether a glyph without text is a space, an ornament, a letter that can be
+// guessed, or unreadable.
+func (f *Font) decodeUnmapped(g *Glyph, stated string) {
 	known := f.source.shape(g)
-	if known == blank && f.codes != nil && strings.TrimSpace(f.source.guess(g)) != "" {
+	if known == blank && f.codes != nil && strings.TrimSpace(f.guess(g)) != "" {
 		known = inked // a letter whose outline was left out can still be read from the file
 	}
 	switch {
@@ -66,7 +67,7 @@ func (f *Font) explain(g *Glyph, stated string) {
 		}
 	case known == ornament || standard.IsPictorial(f.Name):
 	default:
-		g.Text = usable(f.source.guess(g))
+		g.Text = usable(f.guess(g))
 		g.Space, g.Unreadable = g.Text == " ", g.Text == ""
 	}
 }
@@ -104,7 +105,7 @@ func (f *Font) programText(gid int) string {
 	if mapped != "" && !isPrivate(mapped) {
 		return mapped
 	}
-	return cmp.Or(standard.Text(p.GlyphName(gid)), mapped)
+	return cmp.Or(standard.Text(p.GlyphNames().At(gid)), mapped)
 }
 
 // programShape is what the embedded program shows of the first of these glyphs.
@@ -115,7 +116,7 @@ func (f *Font) programShape(gids []int) shape {
 		return unknown
 	case p.Blank(gids[0]):
 		return blank
-	case standard.IsOrnament(p.GlyphName(gids[0])):
+	case standard.IsOrnament(p.GlyphNames().At(gids[0])):
 		return ornament
 	}
 	return inked

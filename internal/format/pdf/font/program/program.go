@@ -87,8 +87,8 @@ func (p *Program) NumGlyphs() int {
 	return 0
 }
 
-// GlyphName returns the name of a glyph, or "".
-func (p *Program) GlyphName(gid int) string { return p.names().At(gid) }
+// GlyphNames returns the name of each glyph, as far as the program gives them.
+func (p *Program) GlyphNames() standard.Names { return p.names() }
 
 // GlyphNamed returns the number of the glyph with this name, or 0.
 func (p *Program) GlyphNamed(name string) int {

@@ -2,7 +2,6 @@ package program
 
 import (
 	"bytes"
-	"iter"
 	"regexp"
 	"strconv"
 	"sync"
@@ -22,37 +21,34 @@ type Type1EncodingRow struct {
 }
 
 // Type1EncodingRows lists the rows that build a Type 1 program's encoding.
-func Type1EncodingRows(data []byte) iter.Seq[Type1EncodingRow] {
-	return func(yield func(Type1EncodingRow) bool) {
-		text, _, _ := bytes.Cut(data, []byte("eexec"))
-		start := bytes.Index(text, []byte("/Encoding"))
-		if start < 0 {
-			return
+func Type1EncodingRows(data []byte) (rows []Type1EncodingRow) {
+	const maxRows = 1024 // four for each code
+	text, _, _ := bytes.Cut(data, []byte("eexec"))
+	start := bytes.Index(text, []byte("/Encoding"))
+	if start < 0 {
+		return nil
+	}
+	text = text[start:]
+	for _, m := range type1EncodingRow().FindAllSubmatchIndex(text, maxRows) {
+		base := 10
+		if m[2] >= 0 {
+			base = 8
 		}
-		text = text[start:]
-		for _, m := range type1EncodingRow().FindAllSubmatchIndex(text, 1024) {
-			base := 10
-			if m[2] >= 0 {
-				base = 8
-			}
-			code, err := strconv.ParseUint(string(text[m[4]:m[5]]), base, 8)
-			if err == nil && !yield(Type1EncodingRow{int(code), string(text[m[6]:m[7]]), start + m[0], start + m[1]}) {
-				return
-			}
+		if code, err := strconv.ParseUint(string(text[m[4]:m[5]]), base, 8); err == nil {
+			rows = append(rows, Type1EncodingRow{int(code), string(text[m[6]:m[7]]), start + m[0], start + m[1]})
 		}
 	}
+	return rows
 }
 
 func type1Encoding(data []byte) standard.Names {
-	var names standard.Names
-	for row := range Type1EncodingRows(data) {
-		if names == nil {
-			names = make(standard.Names, 256)
-		}
-		names[row.Code] = row.Name
-	}
-	if names == nil {
+	rows := Type1EncodingRows(data)
+	if len(rows) == 0 {
 		return standard.List(standard.Encoding)
+	}
+	names := make(standard.Names, 256)
+	for _, row := range rows {
+		names[row.Code] = row.Name
 	}
 	return names
 }

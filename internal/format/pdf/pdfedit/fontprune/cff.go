@@ -38,8 +38,10 @@ func rewriteCFF(p *program.Program, choice glyphChoice) ([]byte, map[int]bool, e
 		return nil, nil, err
 	}
 	t := &tracer{global: type2Subroutines(c.GlobalSubrs)}
-	keepStandIns(p, choice)
-	keep, err := staying(choice.ids, upTo(len(c.CharStrings)), func(gid int) (parts []int, err error) {
+	for _, name := range choice.standIns(p.GlyphNames()) {
+		choice.ids.kept[p.GlyphNamed(name)] = true
+	}
+	keep, err := withComponents(choice.ids, upTo(len(c.CharStrings)), func(gid int) (parts []int, err error) {
 		t.local = subfonts[selects[gid]].subrs
 		names, err := t.trace(c.CharStrings[gid])
 		for _, name := range names {
@@ -71,16 +73,6 @@ func rewriteCFF(p *program.Program, choice glyphChoice) ([]byte, map[int]bool, e
 		out.writeEncoding(c.Codes, newGID, choice.codes)
 	}
 	return out.bytes(), keep, nil
-}
-
-func keepStandIns(p *program.Program, choice glyphChoice) {
-	present := map[string]bool{}
-	for gid := range p.NumGlyphs() {
-		present[p.GlyphName(gid)] = true
-	}
-	for _, name := range choice.standIns(present) {
-		choice.ids.kept[p.GlyphNamed(name)] = true
-	}
 }
 
 func readSubfonts(c *program.CFF) (subfonts []subfont, selects []byte, err error) {
@@ -134,8 +126,10 @@ func readSelects(data []byte, at int, selects []byte) bool {
 	return true
 }
 
-// unnamed stands in the charset for a blanked glyph until nameBlanks has run.
-const unnamed = -1
+const (
+	unnamed = -1    // stands in the charset for a blanked glyph until nameBlanks has run
+	maxSID  = 64999 // the highest string number that CFF allows
+)
 
 // keepStrings overwrites the strings that neither a glyph nor a dictionary names.
 func (f *cffFont) keepStrings(strings [][]byte) {
@@ -176,7 +170,7 @@ func (f *cffFont) nameBlanks() {
 		switch {
 		case id != unnamed:
 		case f.selects == nil:
-			if sid := len(standard.List(standard.CFFStrings)) + len(f.strings); sid < 65000 {
+			if sid := len(standard.List(standard.CFFStrings)) + len(f.strings); sid <= maxSID {
 				f.charset[gid], f.strings = sid, append(f.strings, []byte("unused"+strconv.Itoa(gid)))
 			} else {
 				f.charset[gid] = 0

@@ -2,6 +2,7 @@ package fontprune
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -83,24 +84,23 @@ func (p *part) chooseGlyphs() glyphChoice {
 
 // standIns returns the program's names that mean the same as a kept name which it lacks. Viewers
 // fall back on those.
-func (c glyphChoice) standIns(present map[string]bool) []string {
+func (c glyphChoice) standIns(present []string) []string {
+	missing := maps.Clone(c.names.kept)
+	for _, name := range present {
+		delete(missing, name)
+	}
 	wanted := map[string]bool{}
-	for name := range c.names.kept {
-		if text := standard.Text(name); !present[name] && text != "" {
-			wanted[text] = true
-		}
+	for name := range missing {
+		wanted[standard.Text(name)] = true
 	}
-	var names []string
-	for name := range present {
-		if len(wanted) > 0 && wanted[standard.Text(name)] {
-			names = append(names, name)
-		}
+	if delete(wanted, ""); len(wanted) == 0 {
+		return nil
 	}
-	return names
+	return slices.DeleteFunc(slices.Clone(present), func(name string) bool { return !wanted[standard.Text(name)] })
 }
 
-// staying returns the glyphs that a selection keeps, and all that they are built from.
-func staying[K comparable](s selection[K], all []K, parts func(K) ([]K, error)) (map[K]bool, error) {
+// withComponents returns the glyphs that a selection keeps, and all that they are built from.
+func withComponents[K comparable](s selection[K], all []K, parts func(K) ([]K, error)) (map[K]bool, error) {
 	reached := map[K]bool{}
 	for queue := slices.DeleteFunc(all, func(glyph K) bool { return !s.keeps(glyph) }); len(queue) > 0; queue = queue[1:] {
 		if reached[queue[0]] {

@@ -204,7 +204,7 @@ func TestTrueType(t *testing.T) {
 				outline, _ := pruned.LoadGlyph(nil, index, 640, nil)
 				advance, _ := pruned.GlyphAdvance(nil, index, 640, 0)
 				name, _ := pruned.GlyphName(nil, index)
-				got := [4]bool{mapped == index, len(outline) > 0, advance != 0, name == original.GlyphName(gid(r))}
+				got := [4]bool{mapped == index, len(outline) > 0, advance != 0, name == original.GlyphNames().At(gid(r))}
 				if got != [4]bool{want, want, want, want} {
 					t.Errorf("%c has cmap entry, outline, advance, name: %v", r, got)
 				}

@@ -33,11 +33,11 @@ func crypt(data []byte, key uint16, encrypt bool) []byte {
 
 // rewriteType1 deletes glyphs with their rows in the encoding, and empties their subroutines.
 func rewriteType1(data []byte, choice glyphChoice) ([]byte, cos.Dict, error) {
-	public, secret, trailer, err := splitType1(withoutSegmentHeaders(data))
+	clearText, eexec, trailer, err := splitType1(withoutSegmentHeaders(data))
 	if err != nil {
 		return nil, nil, err
 	}
-	private, err := readPrivate(secret)
+	private, err := readPrivate(eexec)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,14 +50,14 @@ func rewriteType1(data []byte, choice glyphChoice) ([]byte, cos.Dict, error) {
 		return nil, nil, nil
 	}
 	var rows []edit
-	for row := range program.Type1EncodingRows(public) {
+	for _, row := range program.Type1EncodingRows(clearText) {
 		if !keep[row.Name] && !choice.codes[row.Code] {
-			rows = append(rows, edit{row.Start, skipSpace(public, row.End), nil})
+			rows = append(rows, edit{row.Start, skipSpace(clearText, row.End), nil})
 		}
 	}
-	public = apply(public, rows)
-	secret = crypt(append(make([]byte, eexecLead), apply(secret, edits)...), eexecKey, true)
-	return slices.Concat(public, secret, trailer), cos.Dict{"Length1": len(public), "Length2": len(secret), "Length3": len(trailer)}, nil
+	clearText = apply(clearText, rows)
+	eexec = crypt(append(make([]byte, eexecLead), apply(eexec, edits)...), eexecKey, true)
+	return slices.Concat(clearText, eexec, trailer), cos.Dict{"Length1": len(clearText), "Length2": len(eexec), "Length3": len(trailer)}, nil
 }
 
 // withoutSegmentHeaders joins the segments of a PFB file, which some writers embed as it is.
@@ -75,28 +75,28 @@ func withoutSegmentHeaders(data []byte) []byte {
 
 // splitType1 returns the clear text, the decrypted text and the trailer. The stream's own lengths are
 // often wrong, so it goes by the content.
-func splitType1(data []byte) (public, secret, trailer []byte, err error) {
+func splitType1(data []byte) (clearText, eexec, trailer []byte, err error) {
 	const begin, end = "currentfile eexec", "closefile"
 	at := bytes.Index(data, []byte(begin))
 	if at < 0 {
 		return nil, nil, nil, errUnsupported
 	}
 	rest := bytes.TrimLeft(data[at+len(begin):], " \t\r\n")
-	public = data[:len(data)-len(rest)]
+	clearText = data[:len(data)-len(rest)]
 	cipher, perByte := rest, 1
 	if _, err := hex.DecodeString(string(rest[:min(len(rest), 4)])); err == nil {
 		cipher, _ = hex.AppendDecode(nil, bytes.Join(bytes.Fields(rest), nil)) // stops in the trailer
 		perByte = 2
 	}
-	secret = crypt(cipher, eexecKey, false)
-	if at = bytes.LastIndex(secret, []byte(end)); at < eexecLead {
+	eexec = crypt(cipher, eexecKey, false)
+	if at = bytes.LastIndex(eexec, []byte(end)); at < eexecLead {
 		return nil, nil, nil, program.ErrDamaged
 	}
 	at += len(end)
 	if zeros := bytes.Index(rest[perByte*at:], bytes.Repeat([]byte{'0'}, 32)); zeros >= 0 {
 		trailer = rest[perByte*at+zeros:]
 	}
-	return public, append(secret[eexecLead:at], '\n'), trailer, nil
+	return clearText, append(eexec[eexecLead:at], '\n'), trailer, nil
 }
 
 // type1Private is the decrypted part of a Type 1 program.
@@ -177,15 +177,16 @@ func (p *type1Private) trace(choice glyphChoice) (keep map[string]bool, called m
 		subrs.code = append(subrs.code, make([][]byte, max(0, e.number+1-len(subrs.code)))...)
 		subrs.code[e.number] = e.code
 	}
-	code, present := map[string][][]byte{}, map[string]bool{}
+	code := map[string][][]byte{}
 	for _, e := range p.glyphs {
-		code[e.name], present[e.name] = append(code[e.name], e.code), true
+		code[e.name] = append(code[e.name], e.code)
 	}
-	for _, name := range choice.standIns(present) {
+	names := slices.Collect(maps.Keys(code))
+	for _, name := range choice.standIns(names) {
 		choice.names.kept[name] = true
 	}
 	t := &tracer{type1: true, local: subrs}
-	keep, err = staying(choice.names, slices.Collect(maps.Keys(code)), func(name string) (parts []string, err error) {
+	keep, err = withComponents(choice.names, names, func(name string) (parts []string, err error) {
 		for _, definition := range code[name] {
 			more, err := t.trace(definition)
 			if err != nil {
