@@ -3,9 +3,12 @@ package raster
 
 import (
 	"image"
+	"sync"
 
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
 )
 
 // An Image is a decoded image with its mask. It is safe for concurrent use.
@@ -146,4 +149,57 @@ func (p pixel) times(opacity uint8) pixel {
 // distance returns the largest difference in any channel.
 func (p pixel) distance(q pixel) uint8 {
 	return uint8(max(abs(int(p.r)-int(q.r)), abs(int(p.g)-int(q.g)), abs(int(p.b)-int(q.b)), abs(int(p.a)-int(q.a))))
+}
+
+// LooksLikeText reports whether the image could hold writing, as vision.LooksLikeText judges it.
+func (m *Image) LooksLikeText() bool {
+	return vision.LooksLikeText(sampler{m, sync.OnceValue(m.paper)})
+}
+
+// A sampler converts only the pixels that vision asks for.
+type sampler struct {
+	image *Image
+	paper func() uint8
+}
+
+func (s sampler) Size() image.Point           { return image.Pt(s.image.Width, s.image.Height) }
+func (s sampler) Shades(step int) *image.Gray { return s.image.shades(step, s.paper()) }
+func (s sampler) HasDetail() bool             { return s.image.Patch(geom.UnitSquare().Quad()).Detail }
+
+// Masked returns the colours that the image's mask keeps from showing, or nil if
+// they are all alike. The parts that do show, and a margin round them, are filled
+// from the left, so that the mask's own shape leaves no trace.
+func (m *Image) Masked() *Image {
+	const margin = 3
+	if m.mask == nil || min(m.colours.Width, m.colours.Height) < vision.MinLetterSize {
+		return nil
+	}
+	width, row := m.Width, make([]pixel, m.Width)
+	shows := make([]bool, width*m.Height)
+	for y := range m.Height {
+		m.mask.read(row, 0, 1, width, y*m.mask.Height/m.Height)
+		for x, p := range row {
+			shows[y*width+x] = p.a > 0
+		}
+	}
+	shades := make([]byte, width*m.Height)
+	shade, darkest, lightest := uint8(255), uint8(255), uint8(0)
+	for y := range m.Height {
+		above, here, below := shows[max(y-margin, 0)*width:], shows[y*width:], shows[min(y+margin, m.Height-1)*width:]
+		isRead := false
+		for x := range width {
+			if !here[x] && !above[x] && !below[x] && !here[max(x-margin, 0)] && !here[min(x+margin, width-1)] {
+				if !isRead {
+					m.colours.read(row, 0, 1, width, y*m.colours.Height/m.Height)
+				}
+				shade, isRead = row[x].shade(), true
+				darkest, lightest = min(darkest, shade), max(lightest, shade)
+			}
+			shades[y*width+x] = shade
+		}
+	}
+	if int(lightest)-int(darkest) <= minContrast {
+		return nil
+	}
+	return &Image{Width: width, Height: m.Height, colours: newLayer(grayPlane(width, m.Height, shades))}
 }

@@ -2,6 +2,7 @@ package raster
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,10 +22,11 @@ const (
 
 // Errors from decoding.
 var (
-	ErrNeedsCodec = errors.New("a JBIG2 or JPEG 2000 image needs the full edition of Lacuna")
+	ErrNeedsCodec = errors.New("a JBIG2 or JPEG 2000 image cannot be read without a codec")
 	ErrTooLarge   = fmt.Errorf("an image is past the limit of %d million pixels or %d MB", MaxPixels/1_000_000, MaxBytes/1_000_000)
 
 	errSize   = errors.New("an image has no valid size or bit depth")
+	errJPX    = errors.New("the JPEG 2000 image data is damaged")
 	errColour = errors.New("an image has a colour space that cannot be read")
 )
 
@@ -55,6 +57,10 @@ type Plane struct {
 	Converted bool
 	// Opacity is the soft mask that a JPEG 2000 image held.
 	Opacity *Plane
+}
+
+func grayPlane(width, height int, shades []byte) *Plane {
+	return &Plane{Width: width, Height: height, Bits: 8, Space: colour.Gray, Decode: []float64{0, 1}, Data: shades}
 }
 
 // Stride returns the number of bytes in a row.
@@ -233,4 +239,32 @@ func (p *Plane) readFax(data []byte, params cos.Value) error {
 	}
 	p.Data = bitmap
 	return nil
+}
+
+func (p *Plane) readJPX(data []byte, alpha bool, codec Codec) error {
+	// The SIZ segment follows the start of the codestream (T.800 A.5.1).
+	_, siz, _ := bytes.Cut(data, []byte{0xFF, 0x4F, 0xFF, 0x51})
+	if len(siz) < 39 {
+		return errJPX
+	}
+	field := func(at int) int { return int(binary.BigEndian.Uint32(siz[at:])) }
+	p.Width, p.Height, p.Bits = field(4)-field(12), field(8)-field(16), 8
+	channels, depth := int(binary.BigEndian.Uint16(siz[36:])), int(siz[38]&0x7F)+1
+	if err := checkSize(p.Width, p.Height, 8*channels); err != nil {
+		return err
+	}
+	samples, opacity, err := codec.JPX(data, p.Width, p.Height, p.Space.Components(), alpha)
+	if err != nil {
+		return err
+	}
+	if _, indexed := p.Space.(*colour.Indexed); indexed && depth < 8 {
+		for i := range samples {
+			samples[i] >>= 8 - depth // the codec scaled the indexes as if they were shades
+		}
+	}
+	if opacity != nil {
+		p.Opacity = grayPlane(p.Width, p.Height, opacity)
+	}
+	p.Data = samples
+	return p.expect(len(samples) / (p.Width * p.Height))
 }
