@@ -25,7 +25,7 @@ type watchlist struct {
 	issued func(token string) bool
 }
 
-// A form is one way of writing an entry's value, or a telling part of it.
+// A form is one way of writing an entry's value, or a part that is enough to identify it.
 type form struct {
 	*entry
 	text       string

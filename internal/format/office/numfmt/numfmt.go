@@ -138,9 +138,10 @@ func (f Format) IsWhite() bool {
 }
 
 // Masks reports whether the format shows fixed text, such as XXX-XX-XXXX, in
-// place of v. Words for a small number, as in "Yes";;"No", only name it.
+// place of v. Text for a small number, as in "Yes";;"No", is a label and hides nothing.
 func (f Format) Masks(v float64) bool {
-	if len(f.sections) == 0 || math.Abs(v) < 1000 {
+	const smallestSecret = 1000
+	if len(f.sections) == 0 || math.Abs(v) < smallestSecret {
 		return false
 	}
 	s, _ := f.choose(v)
