@@ -121,6 +121,6 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 			return nil, err
 		}
 	}
-	d.Memory = len(data) + objectMemory*f.PDF.Len() + itemMemory*len(f.Items)
+	d.Memory = len(data) + objectMemory*f.PDF.Len() + itemMemory*cap(f.Items)
 	return d, nil
 }

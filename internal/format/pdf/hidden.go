@@ -3,6 +3,7 @@ package pdf
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
@@ -62,9 +63,53 @@ func hiddenText(page *Page) []doc.HiddenSpan {
 	}
 	// Glyphs that overprint each other share their text, so their spans can overlap.
 	bounds := func(h doc.HiddenSpan) (int, int) { return int(h.Start), int(h.End) }
-	return span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
+	spans = span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
 		into.End, into.Hiding, into.InGap = int32(end), sight.Stronger(into.Hiding, next.Hiding), into.InGap || next.InGap
 	})
+	takeInBreaks(page, spans)
+	return spans
+}
+
+// takeInBreaks extends hidden text that is printed over a word, or squeezed into one, to the spaces and
+// line ends that laying it out put there. The page's text without it then has the word whole, as a reader does.
+func takeInBreaks(page *Page, spans []doc.HiddenSpan) {
+	isBreak := func(from, to int32) bool { return strings.TrimSpace(page.Text[from:to]) == "" }
+	for first, next := 0, 0; first < len(spans); first = next {
+		for next = first + 1; next < len(spans) && isBreak(spans[next-1].End, spans[next].Start); {
+			next++
+		}
+		group := spans[first:next]
+		start := len(strings.TrimRight(page.Text[:group[0].Start], " \t\n"))
+		end := len(page.Text) - len(strings.TrimLeft(page.Text[group[len(group)-1].End:], " \t\n"))
+		if !interruptsWord(page, start, end, group) {
+			continue
+		}
+		group[0].Start, group[len(group)-1].End = int32(start), int32(end)
+		for i := 1; i < len(group); i++ {
+			group[i-1].End = group[i].Start
+		}
+	}
+}
+
+// interruptsWord reports whether the glyphs on each side of Text[start:end] are
+// as close as the letters of a word, but for the room that tiny text takes.
+func interruptsWord(page *Page, start, end int, hidden []doc.HiddenSpan) bool {
+	before, after := page.Between(start-1, start), page.Between(end, end+1)
+	if len(before) == 0 || len(after) == 0 {
+		return false
+	}
+	left, right := page.Glyph(before[len(before)-1]), page.Glyph(after[0])
+	run := &page.Scene.Runs[left.Run]
+	room := layout.WordGap * run.Size
+	for _, h := range hidden {
+		if h.Hiding.Deliberate() {
+			return false
+		}
+		if h.Hiding == doc.Tiny {
+			room += h.Area[1].Sub(h.Area[0]).Len()
+		}
+	}
+	return right.Origin.Sub(left.Origin.Add(run.Along.Scale(left.Extent()))).Len() <= room
 }
 
 // appendHidden adds a span for each stretch of line[first:last] between wide gaps.

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -9,8 +10,8 @@ import (
 
 // An inventory lists, without reading them, all the entries of a file that may hold words.
 type inventory struct {
-	// entries has the current ones first, and then the left-over ones.
-	entries []Entry
+	// items has the current ones first, and then the left-over ones.
+	items []Item
 	// glyphParts are the forms, images and patterns that Type 3 glyphs may draw.
 	glyphParts map[cos.Identity]bool
 	strayLines [][]byte
@@ -31,8 +32,13 @@ func (f *File) takeInventory(data []byte, report *Report) *inventory {
 	if own.report != nil {
 		w.seen[own.report.Spec.Number()], w.seen[own.report.Stream.Number()] = true, true
 	}
+	if !f.textOnly { // a file of many links has about one string to an object
+		w.items = make([]Item, 0, min(f.PDF.Len(), 1<<16))
+	}
 	w.walkCurrent(f)
-	w.entries = slices.DeleteFunc(w.entries, own.isReportName)
+	if own.report != nil {
+		w.items = slices.DeleteFunc(w.items, own.isReportName)
+	}
 
 	w.leftOver = true
 	unreached := doc.Orphan
@@ -56,8 +62,9 @@ type walker struct {
 	inventory
 	seen        []bool // by object number
 	pending     []Entry
-	streamsOnly bool // strings and names are left out
-	leftOver    bool // references are not followed, and classes do not change
+	pairs       cos.Pairs // of the dictionaries being entered, the innermost last
+	streamsOnly bool      // strings and names are left out
+	leftOver    bool      // references are not followed, and classes do not change
 }
 
 // walkCurrent lists all that the trailer leads to. Pages come before the catalog,
@@ -68,7 +75,7 @@ func (w *walker) walkCurrent(f *File) {
 		w.seen[page.Number()] = true
 	}
 	w.seen[catalog.Number()], w.seen[trailer.Key("Encrypt").Number()] = true, true
-	w.follow(Entry{Class: doc.Property, Page: noPage, Value: trailer.Key("Info"), Dict: trailer, Key: "Info"})
+	w.visit(Entry{Class: doc.Property, Page: noPage, Value: trailer.Key("Info"), Dict: trailer, Key: "Info"}, 0)
 	w.drain()
 	for i, page := range f.Pages {
 		if page.Kind() == cos.KindDict { // any other is reported as missing
@@ -88,51 +95,46 @@ func (w *walker) drain() {
 	}
 }
 
-// follow puts a new indirect object on the stack. A string is listed for each
-// place that refers to it, so that each can be edited.
-func (w *walker) follow(e Entry) {
-	if w.leftOver {
-		return
+// matters reports whether a value can be, or lead to, an item that is not yet listed.
+// A string is listed for each place that refers to it, so that each can be edited.
+func (w *walker) matters(v cos.Value) bool {
+	kind, number := v.Kind(), v.Number()
+	switch {
+	case w.streamsOnly && kind < cos.KindArray:
+		return false
+	case number != 0:
+		return !w.leftOver && (!w.seen[number] || kind == cos.KindString)
+	case kind == cos.KindArray: // most hold only numbers
+		return v.HasObjects()
 	}
-	if number := e.Value.Number(); !w.seen[number] || e.Value.Kind() == cos.KindString {
+	return kind >= cos.KindString
+}
+
+// visit enters a direct object at once, and an indirect one later.
+func (w *walker) visit(e Entry, depth int) {
+	if number := e.Value.Number(); number == 0 && depth <= 2*cos.MaxDepth {
+		w.enter(e, depth)
+	} else if number != 0 && w.matters(e.Value) {
 		w.seen[number] = true
 		w.pending = append(w.pending, e)
 	}
 }
 
-func (w *walker) visit(e Entry, depth int) {
-	if e.Value.Number() != 0 {
-		w.follow(e)
-	} else if depth <= 2*cos.MaxDepth {
-		w.enter(e, depth)
-	}
-}
-
-// matters reports whether a value can be, or lead to, an entry of the inventory.
-func (w *walker) matters(v cos.Value) bool {
-	if w.streamsOnly {
-		return v.Kind() >= cos.KindArray
-	}
-	return v.Kind() >= cos.KindString || v.Number() != 0
-}
+func (w *walker) list(e Entry) { w.items = append(w.items, Item{Entry: e}) }
 
 func (w *walker) enter(e Entry, depth int) {
-	v := e.Value
-	if !w.matters(v) {
-		return
-	}
-	switch v.Kind() {
+	switch e.Value.Kind() {
 	case cos.KindString:
-		if !e.isViewerString() {
-			w.entries = append(w.entries, e)
+		if !w.streamsOnly && !e.isViewerString() {
+			w.list(e)
 		}
 	case cos.KindName:
-		if e.isUserName() {
-			w.entries = append(w.entries, e)
+		if !w.streamsOnly && e.isUserName() {
+			w.list(e)
 		}
 	case cos.KindArray:
-		e.Array = v
-		for i, item := range v.Items() {
+		e.Array = e.Value
+		for i, item := range e.Array.Items() {
 			if w.matters(item) {
 				e.Index, e.Value = i, item
 				w.visit(e, depth+1)
@@ -144,39 +146,44 @@ func (w *walker) enter(e Entry, depth int) {
 }
 
 func (w *walker) enterDict(e Entry, depth int) {
-	dict := e.Value
-	isLostPage := dict.Key("Type").Name() == "Page" && (e.Key != "" || w.leftOver)
+	dict, outer := e.Value, len(w.pairs)
+	w.pairs = dict.AppendPairs(w.pairs)
+	pairs := w.pairs[outer:]
+	isLostPage := pairs.Key("Type").Name() == "Page" && (e.Key != "" || w.leftOver)
 	switch {
 	case w.leftOver:
 	case isLostPage:
 		e.Class = doc.Undrawn
 	default:
-		e.Class = classOfDict(dict, e.Class)
+		e.Class = classOfDict(pairs, e.Class)
 	}
 	if dict.Kind() == cos.KindStream || isLostPage {
-		w.entries = append(w.entries, e)
+		w.list(e)
 	}
-	if !w.leftOver && dict.Has("CharProcs") {
+	if !w.leftOver && pairs.Has("CharProcs") {
 		w.addGlyphParts(dict, 0)
 	}
 	listsKeys := !w.streamsOnly && e.hasUserKeys()
-	for key, value := range dict.Entries() {
-		child := Entry{Class: e.Class, Page: e.Page, Value: value, Dict: dict, Key: key}
+	if !listsKeys {
+		pairs = slices.DeleteFunc(pairs, func(pair cos.Pair) bool { return !w.matters(pair.Value) })
+	}
+	slices.SortFunc(pairs, func(a, b cos.Pair) int { return strings.Compare(a.Key, b.Key) })
+	for _, pair := range pairs {
+		child := Entry{Class: e.Class, Page: e.Page, Value: pair.Value, Dict: dict, Key: pair.Key}
 		if !w.leftOver {
-			child.Class = classOfKey(key, e.Class)
+			child.Class = classOfKey(pair.Key, e.Class)
 		}
-		if listsKeys && !isStandardState(key) {
+		if listsKeys && !isStandardState(pair.Key) {
 			named := child
 			named.IsKey = true
-			w.entries = append(w.entries, named)
+			w.list(named)
 		}
-		if key == "Parent" && child.Class == doc.PageData { // the page tree belongs to no one page
+		if pair.Key == "Parent" && child.Class == doc.PageData { // the page tree belongs to no one page
 			child.Page = noPage
 		}
-		if w.matters(value) {
-			w.visit(child, depth+1)
-		}
+		w.visit(child, depth+1)
 	}
+	w.pairs = w.pairs[:outer]
 }
 
 func (w *walker) addGlyphParts(owner cos.Value, depth int) {

@@ -59,15 +59,13 @@ type partBuilder struct {
 }
 
 func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Document) error {
-	f.revisions = found.revisions
+	f.revisions, f.Items = found.revisions, make([]*Item, 0, len(found.items))
 	r := newOffPageReader(ctx, f, found, d)
-	items := make([]Item, len(found.entries))
-	for i, entry := range found.entries {
+	for i := range found.items {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		items[i].Entry = entry
-		r.read(&items[i])
+		r.read(&found.items[i])
 	}
 	r.readPageNotes()
 	r.readStrayLines(found.strayLines)
@@ -100,8 +98,8 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 		addFields(r.blackedOut, facts.blackouts.annotations)
 		addFields(r.viewerDrawn, facts.viewerDrawn)
 	}
-	for i := range found.entries {
-		if e := &found.entries[i]; e.isLostPage() { // its content is read with it
+	for i := range found.items {
+		if e := &found.items[i]; e.isLostPage() { // its content is read with it
 			r.noteContents(e.Value)
 		}
 	}
@@ -165,11 +163,13 @@ func (r *offPageReader) list(item *Item) {
 // hiding returns how an item's text is hidden, unless the text itself says otherwise.
 // An annotation holds much besides the words of its comment, and that is only markup.
 func (item *Item) hiding() doc.Hiding {
-	isComment := item.Key == "Contents" || item.Key == "RC" || item.Value.Has("BBox") || isImage(item.Value)
-	if item.Class == doc.Comment && !isComment {
-		return doc.Markup
+	if item.Class != doc.Comment {
+		return item.Class
 	}
-	return item.Class
+	if item.Key == "Contents" || item.Key == "RC" || item.Value.Has("BBox") || isImage(item.Value) {
+		return doc.Comment
+	}
+	return doc.Markup
 }
 
 // addText adds a block with nothing special about it, if there is any text.

@@ -128,8 +128,8 @@ func findSealing(data []byte, strayLines [][]byte, report *Report) (s sealing) {
 }
 
 // isReportName reports whether e is the report's name in the list of attachments.
-func (s sealing) isReportName(e Entry) bool {
-	return s.report != nil && e.Class == doc.Attachment && e.Key == "Names" && IsReportName(e.Value) &&
+func (s sealing) isReportName(e Item) bool {
+	return e.Class == doc.Attachment && e.Key == "Names" && IsReportName(e.Value) &&
 		e.Array.Index(e.Index+1).Identity() == s.report.Spec.Identity()
 }
 

@@ -150,6 +150,38 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 	}
 }
 
+// Pairs are the entries of a dictionary. In a short one, a search is quicker than Value.Key.
+type Pairs []Pair
+
+// A Pair is one entry of a dictionary.
+type Pair struct {
+	Key   string
+	Value Value
+}
+
+// AppendPairs appends the non-null entries of a dictionary or stream, in no particular order.
+func (v Value) AppendPairs(pairs Pairs) Pairs {
+	for key, obj := range v.dict() {
+		if entry := v.doc.value(obj); !entry.IsNull() {
+			pairs = append(pairs, Pair{key, entry})
+		}
+	}
+	return pairs
+}
+
+// Key is Value.Key.
+func (p Pairs) Key(name string) Value {
+	for i := range p {
+		if p[i].Key == name {
+			return p[i].Value
+		}
+	}
+	return Value{}
+}
+
+// Has is Value.Has.
+func (p Pairs) Has(name string) bool { return !p.Key(name).IsNull() }
+
 // Len returns the number of items in an array or entries in a dictionary.
 func (v Value) Len() int {
 	if array, ok := v.obj.(types.Array); ok {
@@ -176,6 +208,19 @@ func (v Value) Items() iter.Seq2[int, Value] {
 			}
 		}
 	}
+}
+
+// HasObjects reports whether an array holds anything but direct numbers.
+func (v Value) HasObjects() bool {
+	array, _ := v.obj.(types.Array)
+	for _, item := range array {
+		switch item.(type) {
+		case types.Integer, types.Float:
+		default:
+			return true
+		}
+	}
+	return false
 }
 
 // List reads an entry that may be one object or an array of them.
