@@ -60,6 +60,9 @@ func (b *Builder) Add(block Block, labels Labels, text string) int {
 
 // Begin opens a block.
 func (b *Builder) Begin(block Block, labels Labels) {
+	if len(b.Blocks) == 0 && !b.Prose { // or the detector would take the first value for the heading of a list
+		b.text.WriteString(barrier)
+	}
 	if heading := labels.Heading; heading != "" {
 		if last := heading[len(heading)-1]; last == ':' || last == ' ' { // trimming every cell's is slow
 			heading = strings.TrimRight(heading, labelEnd)

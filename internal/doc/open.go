@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
@@ -158,24 +158,10 @@ func (n *nest) open(ctx context.Context, e *Embedded, depth int) (*Document, err
 	}
 	// Unknown data may still spell out a value.
 	b := NewBuilder(&Part{Place: WholeFile, Hiding: Markup, Document: d})
-	b.Add(Block{Hiding: Markup}, Labels{}, Printable(e.Data))
+	b.Add(Block{Hiding: Markup}, Labels{}, plaintext.Printable(e.Data))
 	d.Parts = []*Part{b.Part}
 	if e.Fragment {
 		d.Gaps = nil
 	}
 	return d, nil
-}
-
-// Printable returns the stretches of ASCII in binary data, also where they are stored as UTF-16.
-func Printable(data []byte) string {
-	const shortest = 8 // fewer turn up by chance
-	isBinary := func(r rune) bool { return r < ' ' || r > '~' }
-	var text strings.Builder
-	for stretch := range bytes.FieldsFuncSeq(bytes.ReplaceAll(data, []byte{0}, nil), isBinary) {
-		if len(stretch) >= shortest {
-			text.Write(stretch)
-			text.WriteByte('\n')
-		}
-	}
-	return text.String()
 }

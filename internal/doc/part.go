@@ -128,11 +128,12 @@ func (p *Part) Slice(s Span) string { return p.Text[s.Start:s.End] }
 
 // Label returns what the document's structure calls a block, or "".
 func (p *Part) Label(block int) string {
-	start := 0
+	start := int32(0)
 	if block > 0 {
-		start = int(p.Blocks[block-1].End) + len(p.separator())
+		start = p.Blocks[block-1].End
 	}
-	return strings.TrimSuffix(p.Text[start:p.Blocks[block].Start], labelEnd)
+	between := strings.TrimPrefix(p.Text[start:p.Blocks[block].Start], p.separator())
+	return strings.TrimSuffix(between, labelEnd)
 }
 
 // BlockAt returns the index of the first block that ends after an offset.

@@ -47,7 +47,7 @@ func (r *reader) cell(c *cell, n *xmlscan.Node, sc *scope) {
 			r.cellValue(c, n, kind, child.Content(), style)
 		case child.Is("is"):
 			s.rich = s.rich[:0]
-			if plain := book.appendRuns(&s.rich, child, unset, false); !plain {
+			if plain := book.appendRuns(&s.rich, child, stringRun{}); !plain {
 				r.walk(child, scope{hiding: doc.Markup, traits: doc.Repeat})
 			}
 			r.notePhonetics(child)
@@ -103,6 +103,8 @@ func (s *sheetState) appendString(rich []stringRun, form Form, style *cellStyle)
 		x.hiding = s.legibility(from.ink, style)
 		if from.phonetic {
 			x.hiding = doc.Markup
+		} else if from.tiny {
+			x.hiding = cmp.Or(x.hiding, doc.Invisible)
 		}
 	}
 }

@@ -76,8 +76,8 @@ func (p *Part) clean(from, to int, with, removal string) {
 	p.Cleanups = append(p.Cleanups, Cleanup{From: from, To: to, With: with, Removal: removal})
 }
 
-// IsXML goes by the part's name and content type.
-func (p *Part) IsXML() bool { return ooxml.IsXML(p.Name, p.ContentType) }
+// IsXML goes by the part's name and content type. An embedded XML file is a document of its own.
+func (p *Part) IsXML() bool { return ooxml.IsXML(p.Name, p.ContentType) && !p.IsEmbedding() }
 
 // IsPicture reports whether the document uses the part as a picture.
 func (p *Part) IsPicture() bool {

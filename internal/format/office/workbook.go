@@ -44,6 +44,7 @@ type stringRun struct {
 	from, to int32
 	ink      colour
 	phonetic bool
+	tiny     bool
 }
 
 type cellStyle struct {
@@ -78,7 +79,7 @@ func (b *workbook) takeString(n *xmlscan.Node) bool {
 	}
 	b.stringsPart.notePhonetics(n)
 	first := len(b.runs)
-	plain := b.appendRuns(&b.runs, n, unset, false)
+	plain := b.appendRuns(&b.runs, n, stringRun{})
 	b.strings = append(b.strings, sharedString{first: int32(first), last: int32(len(b.runs))})
 	return plain
 }
@@ -95,16 +96,19 @@ func (p *Part) notePhonetics(text *xmlscan.Node) {
 }
 
 // appendRuns adds the runs of a rich string, and reports whether that is all it holds.
-func (b *workbook) appendRuns(runs *[]stringRun, n *xmlscan.Node, ink colour, phonetic bool) (plain bool) {
+func (b *workbook) appendRuns(runs *[]stringRun, n *xmlscan.Node, look stringRun) (plain bool) {
 	plain = true
 	for c := n.First; c != nil; c = c.Next {
 		switch {
 		case c.Kind == xmlscan.CharData && n.Is("t"):
-			*runs = append(*runs, stringRun{ooxml.UnescapeString(c.Text), int32(c.Start), int32(c.End), ink, phonetic})
+			look.text, look.from, look.to = ooxml.UnescapeString(c.Text), int32(c.Start), int32(c.End)
+			*runs = append(*runs, look)
 		case c.Is("t"), c.Is("r"), c.Is("rPh"):
-			plain = b.appendRuns(runs, c, ink, phonetic || c.Is("rPh")) && plain
+			inner := look
+			inner.phonetic = look.phonetic || c.Is("rPh")
+			plain = b.appendRuns(runs, c, inner) && plain
 		case c.Is("rPr"):
-			ink = cmp.Or(b.colour(c.Child("color")), black)
+			look.ink, look.tiny = cmp.Or(b.colour(c.Child("color")), black), isTiny(c)
 		case c.Is("phoneticPr"), c.Kind == xmlscan.CharData && isBlank(c.Text):
 		default:
 			plain = false
@@ -164,7 +168,7 @@ func (b *workbook) readStyles(root *xmlscan.Node) {
 		style := cellStyle{
 			format:    numfmt.Parse(code),
 			formatted: code != "" && !strings.EqualFold(code, "General"),
-			tiny:      font.Child("sz") != nil && decimal(font.Child("sz").Attr("val")) <= smallestLegible,
+			tiny:      isTiny(font),
 			ink:       b.colour(font.Child("color")),
 			fill:      b.fill(at(fills, number(xf.Attr("fillId")))),
 		}
@@ -223,4 +227,10 @@ func (b *workbook) indexedColour(i int) colour {
 		return known | basic[i%len(basic)]
 	}
 	return cmp.Or(at(b.indexed, i), mixed)
+}
+
+// isTiny reports whether a font, or the properties of a run, set type too small to read.
+func isTiny(font *xmlscan.Node) bool {
+	size := font.Child("sz")
+	return size != nil && decimal(size.Attr("val")) <= smallestLegible
 }

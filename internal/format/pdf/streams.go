@@ -132,7 +132,7 @@ func (r *offPageReader) readFile(item *Item, data []byte, damaged bool) {
 	isFragment := damaged || (item.IsLeftOver() && !item.Value.Has("Type"))
 	switch {
 	case err != nil && isFragment && beginsLikeTable(data):
-		r.addText(item, doc.Printable(data))
+		r.addText(item, plaintext.Printable(data))
 	case err != nil || hasHeader(data):
 		r.embed(item, item.place().String(), data, isFragment)
 	case item.Class != doc.Script && strings.HasPrefix(strings.TrimSpace(text), "<"):

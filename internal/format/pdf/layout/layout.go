@@ -16,7 +16,7 @@ import (
 
 // Distances between glyphs, in ems.
 const (
-	wordGap   = 0.15 // more is a space
+	WordGap   = 0.15 // more is a space
 	columnGap = 1.8  // more is a tab
 )
 

@@ -46,7 +46,7 @@ func (b *Builder) chain(scene *content.Scene) {
 	for r := range scene.Runs {
 		run := &scene.Runs[r]
 		em, along := run.Along.Len(), run.Along.Unit()
-		plainSpace, track := wordGap*min(run.Size, 2*em), tracking(run, em)
+		plainSpace, track := WordGap*min(run.Size, 2*em), tracking(run, em)
 		turned := along.Dot(lastAlong) < 0.95
 		for i := run.First; i < run.Last; i++ {
 			g := &scene.Glyphs[i]
