@@ -9,6 +9,7 @@ TOOLS   ?= $(CURDIR)/build/tools
 SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
+AREAS   ?= nesting
 SUITES  ?= text alarms redact probe check remove detect
 
 EXE        := $(shell go env GOEXE)
@@ -66,6 +67,8 @@ measure: build build/cases/cases.json
 	  echo "== $$suite"; \
 	  $(PYTHON) -B $(SHARED)/tools/measure.py bin/lacuna$(EXE) $$suite $$data || missed="$$missed $$suite"; \
 	done; \
+	echo "== field"; \
+	$(PYTHON) -B $(SHARED)/tools/field.py bin/lacuna$(EXE) $(SHARED)/field $(AREAS) || missed="$$missed field"; \
 	[ -z "$$missed" ] || { echo "missed the target:$$missed"; exit 1; }
 
 build/cases/cases.json: $(SHARED)/tools/make_cases.py

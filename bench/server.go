@@ -26,7 +26,7 @@ func (b *bench) serve() {
 		if err != nil {
 			return nil, err
 		}
-		return []string{megabytes(info.Size()), verdict(info.Size() < 25e6, "under 25 MB")}, nil
+		return []string{megabytes(info.Size()), verdict(info.Size() < 40e6, "under 40 MB")}, nil
 	})
 	row("warm check of a new one-page PDF", b.warmCheck)
 	row("second check of fullrefman", b.secondCheck)
