@@ -36,7 +36,7 @@ const maxFloating = 256
 
 // coverBlock applies the floating shapes to an element of the body, before it is read.
 func (r *reader) coverBlock(block *xmlscan.Node) {
-	if block.Is("p") {
+	if block.Is("p") && strings.Contains(r.src[block.Start:block.End], "anchor") {
 		for anchor := range block.All("anchor") {
 			r.place(anchor, block)
 		}

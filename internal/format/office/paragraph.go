@@ -11,7 +11,11 @@ import (
 
 // paragraph gathers the runs below n and adds a block for each way of reading them.
 func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
-	var runs []run
+	runs := r.spareRuns
+	if runs == nil {
+		runs = new([]run)
+	}
+	r.spareRuns = nil                                              // a paragraph in a text box needs its own
 	if sc.runHiding != doc.Visible && !sc.runHiding.Deliberate() { // a text box inside a deleted or hidden run
 		sc.hiding = sc.runHiding.Within(sc.hiding)
 	}
@@ -20,9 +24,11 @@ func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
 	if r.hiding == doc.Orphan { // such as a slide that was deleted
 		block.Traits |= doc.WasOnPage
 	}
-	sc.runs, sc.labels, sc.runHiding = &runs, doc.Labels{}, doc.Visible
+	sc.runs, sc.labels, sc.runHiding = runs, doc.Labels{}, doc.Visible
 	r.children(n, sc)
-	r.addReadings(block, labels, runs)
+	r.addReadings(block, labels, *runs)
+	*runs = (*runs)[:0]
+	r.spareRuns = runs
 }
 
 // isShown reports whether a run belongs to the running text, as covered words do.

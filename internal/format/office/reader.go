@@ -18,6 +18,7 @@ type reader struct {
 	bodyFlow       *Flow // paragraphs and cells
 	asideFlow      *Flow // everything else
 	paragraphs     int32
+	spareRuns      *[]run // the last paragraph's, for the next to reuse
 	sheet          *sheetState
 	scene          *scene
 	names          map[string]bool // of custom elements, already added
@@ -244,7 +245,11 @@ func (r *reader) aside() *Flow {
 // withRoom returns f, or a new flow if that is nil or full.
 func (r *reader) withRoom(f *Flow, prose bool) *Flow {
 	if f == nil {
-		return r.newFlow(prose)
+		f = r.newFlow(prose)
+		if prose && r.Part == r.pkg.Main { // a Word document's body, of which up to half is text
+			f.Grow(min(len(r.src)/2, proseSize), 0)
+		}
+		return f
 	}
 	limit := flowSize
 	if prose {
