@@ -196,7 +196,9 @@ func (v *Values) countsInsideWord(text string, m detect.Match) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:m.Start])
 	last, _ := utf8.DecodeLastRuneInString(text[:m.End])
 	after, _ := utf8.DecodeRuneInString(text[m.End:])
-	isNumber := func(runes ...rune) bool { return !slices.ContainsFunc(runes, func(r rune) bool { return !unicode.IsDigit(r) }) }
+	isNumber := func(runes ...rune) bool {
+		return !slices.ContainsFunc(runes, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
 	cutsNumber := isNumber(before, first) || isNumber(last, after)
 	return !cutsNumber || len(detect.Fold(value.Text)) >= longNumber
 }
