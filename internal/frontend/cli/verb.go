@@ -6,12 +6,14 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lacuna-mcp/lacuna/internal/system/heap"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
@@ -100,33 +102,19 @@ func interruptibly(ctx context.Context, work func()) error {
 // runAll runs the requests in parallel and prints their results in order. Only a
 // few results are ever waiting, so memory does not grow with their number.
 func (a *app) runAll(ctx context.Context, env *job.Env, spec *job.Spec, requests []request) {
-	type outcome struct {
-		out any
-		err error
-	}
-	waiting := make(chan chan outcome, min(env.Settings.MaxConcurrency, 2*runtime.GOMAXPROCS(0))-1)
-	go func() {
-		for _, r := range requests {
-			result := make(chan outcome, 1)
-			waiting <- result
-			go func() {
-				out, err := spec.Call(ctx, env.Observed(job.Observer{}), r.in)
-				result <- outcome{out, err}
-			}()
-		}
-	}()
-	for _, r := range requests {
-		switch o := <-<-waiting; {
-		case ctx.Err() != nil:
-			return
-		case o.err != nil:
-			a.console.Fail(r.file, o.err)
+	call := func(r request) (any, error) { return spec.Call(ctx, env.Observed(job.Observer{}), r.in) }
+	show := func(r request, out any, err error) {
+		switch {
+		case err != nil:
+			a.console.Fail(r.file, err)
 		case len(requests) > 1:
-			a.console.PrintFor(r.file, o.out)
+			a.console.PrintFor(r.file, out)
 		default:
-			a.console.Print(o.out)
+			a.console.Print(out)
 		}
 	}
+	limit := min(env.Settings.MaxConcurrency, 2*runtime.GOMAXPROCS(0))
+	_ = parallel.InOrder(ctx, slices.Values(requests), limit, limit-1, call, show) // interruptibly reports a cancellation
 }
 
 func indent(lines string) string {

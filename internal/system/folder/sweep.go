@@ -28,12 +28,18 @@ type Tree struct {
 
 var errFolderLink = errors.New("a link to a folder is not followed: name that folder itself")
 
+// An entry is a file, or a folder with the reason that it cannot be listed.
+type entry struct {
+	path string
+	err  error
+}
+
 // entries yields each root that is a file, and the files in each that is a folder.
-func (t Tree) entries(excluded *int) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
+func (t Tree) entries(excluded *int) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
 		for _, root := range t.Roots {
 			if !t.Files.IsDir(root) {
-				if !yield(root, nil) {
+				if !yield(entry{path: root}) {
 					return
 				}
 				continue
@@ -43,7 +49,7 @@ func (t Tree) entries(excluded *int) iter.Seq2[string, error] {
 				case t.Skip != nil && t.Skip(path):
 				case t.excludes(root, path):
 					*excluded++
-				case !yield(path, err):
+				case !yield(entry{path, err}):
 					return
 				}
 			}
@@ -72,7 +78,7 @@ func (t Tree) Count() (total, excluded int, err error) {
 			return 0, 0, fmt.Errorf("exclude holds %q, which is no pattern: use *, ? and [a-z]", pattern)
 		}
 	}
-	for range t.entries(&excluded) { //nolint:errcheck // Sweep reports each
+	for range t.entries(&excluded) {
 		total++
 	}
 	if total == 0 {
@@ -86,38 +92,17 @@ const window = 64
 
 // Sweep calls work on every file, on at most limit at once, and take with each result, in order.
 func Sweep[T any](ctx context.Context, t Tree, limit int, work func(path string) (T, error), take func(path string, result T, err error)) error {
-	type task struct {
-		path   string
-		result T
-		err    error
-		done   chan struct{}
+	read := func(e entry) (result T, err error) {
+		if e.err != nil {
+			return result, e.err
+		}
+		result, err = work(e.path)
+		if err != nil && t.Files.IsDir(e.path) {
+			err = errFolderLink
+		}
+		return result, err
 	}
 	// One more than there are cores, since some wait for the disk or for a worker's pipe.
-	slots, tasks := make(chan struct{}, min(limit, runtime.GOMAXPROCS(0)+1)), make(chan *task, window)
-	go func() {
-		defer close(tasks)
-		for path, err := range t.entries(new(int)) {
-			if slots <- struct{}{}; ctx.Err() != nil {
-				return
-			}
-			next := &task{path: path, err: err, done: make(chan struct{})}
-			go func() {
-				defer func() { <-slots; close(next.done) }()
-				defer parallel.Recover(&next.err)
-				if next.err == nil {
-					next.result, next.err = work(path)
-				}
-				if err == nil && next.err != nil && t.Files.IsDir(path) {
-					next.err = errFolderLink
-				}
-			}()
-			tasks <- next
-		}
-	}()
-	for next := range tasks {
-		if <-next.done; ctx.Err() == nil {
-			take(next.path, next.result, next.err)
-		}
-	}
-	return ctx.Err()
+	limit = min(limit, runtime.GOMAXPROCS(0)+1)
+	return parallel.InOrder(ctx, t.entries(new(int)), limit, window, read, func(e entry, result T, err error) { take(e.path, result, err) })
 }

@@ -2,7 +2,9 @@
 package parallel
 
 import (
+	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"strings"
 
@@ -31,6 +33,44 @@ func Each(n int, work func(i int)) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// InOrder calls work on every item, on at most limit at once, and take with each
+// result in the items' order. About window results may wait for a slow one before
+// them, which bounds memory. A panic in work counts as its error. Once ctx is done,
+// nothing more is started or taken.
+func InOrder[In, Out any](ctx context.Context, items iter.Seq[In], limit, window int, work func(In) (Out, error), take func(In, Out, error)) error {
+	type task struct {
+		item   In
+		result Out
+		err    error
+		done   chan struct{}
+	}
+	slots, tasks := make(chan struct{}, limit), make(chan *task, window)
+	go func() {
+		defer close(tasks)
+		for item := range items {
+			slots <- struct{}{}
+			if ctx.Err() != nil {
+				return
+			}
+			t := &task{item: item, done: make(chan struct{})}
+			tasks <- t
+			go func() {
+				defer func() { <-slots }()
+				defer close(t.done)
+				defer Recover(&t.err)
+				t.result, t.err = work(item)
+			}()
+		}
+	}()
+	for t := range tasks {
+		<-t.done
+		if ctx.Err() == nil {
+			take(t.item, t.result, t.err)
+		}
+	}
+	return ctx.Err()
 }
 
 // Recover turns a panic into an error, when deferred. The error says where it
