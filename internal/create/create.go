@@ -85,7 +85,7 @@ func (in Document) read(scope *files.Scope) (source string, err error) {
 	case (in.Source == "") == (in.SourcePath == ""):
 		return "", errors.New("give either source or sourcePath")
 	case in.SourcePath != "":
-		data, err := readFile(scope, in.SourcePath, maxSource)
+		data, err := scope.ReadWithin(in.SourcePath, maxSource)
 		if err != nil {
 			return "", err
 		}
@@ -100,15 +100,6 @@ func (in Document) read(scope *files.Scope) (source string, err error) {
 		return "", fmt.Errorf("the source is over the limit of %d MiB: split it", maxSource>>20)
 	}
 	return source, nil
-}
-
-func readFile(scope *files.Scope, path string, limit int64) ([]byte, error) {
-	f, err := scope.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return f.ReadAll(limit)
 }
 
 func (in Document) isHTML() bool {

@@ -39,7 +39,7 @@ func (l *loader) load(address string, isStyle bool) *browser.Resource {
 	if err != nil {
 		return nil
 	}
-	data, err := readFile(l.Resources, l.path(parsed.Path), maxResource)
+	data, err := l.Resources.ReadWithin(l.path(parsed.Path), maxResource)
 	switch {
 	case err != nil:
 		return nil

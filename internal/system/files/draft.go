@@ -1,11 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 )
@@ -53,11 +54,7 @@ func newNamedDraft(dir directory, data []byte) (draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = fill(f, data)
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
+	if err := cmp.Or(fill(f, data), f.Close()); err != nil {
 		d.discard()
 		return nil, err
 	}
@@ -92,14 +89,8 @@ func removeAbandoned(dir directory) {
 	if _, done := swept.LoadOrStore(dir.Name(), true); done {
 		return
 	}
-	f, err := dir.OpenFile(".", os.O_RDONLY, 0)
-	if err != nil {
-		return
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(-1)
-	for _, name := range names {
-		if isDraft, _ := filepath.Match(draftPrefix+"*", name); !isDraft {
+	for _, name := range namesIn(dir, -1) {
+		if !strings.HasPrefix(name, draftPrefix) {
 			continue
 		}
 		if info, err := dir.Lstat(name); err == nil && time.Since(info.ModTime()) > abandonedAfter {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,14 +69,8 @@ func (s *Scope) missing(path string, dir directory, name string, err error) erro
 }
 
 func (s *Scope) nearNames(dir directory, name string) []string {
-	f, err := dir.OpenFile(".", os.O_RDONLY, 0)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(maxCompared)
 	scores := map[string]float64{}
-	names = slices.DeleteFunc(names, func(other string) bool {
+	names := slices.DeleteFunc(namesIn(dir, maxCompared), func(other string) bool {
 		scores[other] = similarity(name, other)
 		return scores[other] < minSimilarity
 	})

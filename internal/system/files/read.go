@@ -77,13 +77,16 @@ func (f *File) ReadAll(limit int64) ([]byte, error) {
 }
 
 // ReadFile returns the whole of a regular file of at most MaxSize bytes.
-func (s *Scope) ReadFile(path string) ([]byte, error) {
+func (s *Scope) ReadFile(path string) ([]byte, error) { return s.ReadWithin(path, MaxSize) }
+
+// ReadWithin is ReadFile with a lower limit, a whole number of MiB.
+func (s *Scope) ReadWithin(path string, limit int64) ([]byte, error) {
 	f, err := s.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return f.ReadAll(MaxSize)
+	return f.ReadAll(limit)
 }
 
 // IsDir reports whether path is a folder that the Scope allows.
@@ -176,4 +179,15 @@ func (s *Scope) list(dir string) ([]fs.DirEntry, error) {
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
+}
+
+// namesIn returns up to limit names in dir, or all if that is negative. It is none if dir cannot be listed.
+func namesIn(dir directory, limit int) []string {
+	f, err := dir.OpenFile(".", os.O_RDONLY, 0)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(limit)
+	return names
 }

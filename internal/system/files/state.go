@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,11 +88,7 @@ func replace(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(next)
-	err = fill(f, data)
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
+	if err := cmp.Or(fill(f, data), f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(next, path)
