@@ -1,9 +1,13 @@
 package cli_test
 
 import (
+	"bufio"
+	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,11 +16,30 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/frontend/cli"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/cli/clitest"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job/jobtest"
 )
 
+type upperRequest struct {
+	Prefix string   `flag:"prefix,required"`
+	Files  []string `arg:"[FILE]"`
+}
+
+// upper is a verb that streams.
+var upper = job.Command[upperRequest]{
+	Verb: job.Verb{Name: "upper", Short: "Shout lines"},
+	Run: func(_ context.Context, _ *job.Env, in upperRequest, console *job.Console) error {
+		scanner := bufio.NewScanner(console.In)
+		for scanner.Scan() {
+			fmt.Fprintln(console.Out, in.Prefix, in.Files, strings.ToUpper(scanner.Text()))
+		}
+		console.Exit(job.ExitIncomplete)
+		return scanner.Err()
+	},
+}
+
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"sample": func() { cli.Main(jobtest.Program()) }})
+	testscript.Main(m, map[string]func(){"sample": func() { cli.Main(jobtest.Program(upper)) }})
 }
 
 func TestScripts(t *testing.T) {

@@ -22,14 +22,13 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcptest"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/worker"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
-	"github.com/lacuna-mcp/lacuna/internal/tools/job/jobtest"
 	"github.com/lacuna-mcp/lacuna/usage"
 )
 
 type args = mcptest.Args
 
 func TestMain(m *testing.M) {
-	worker.RunIfChild(jobtest.Program())
+	worker.RunIfChild(program())
 	os.Exit(m.Run())
 }
 
@@ -45,7 +44,7 @@ func withFiles(t testing.TB, words ...string) *settings.Settings {
 }
 
 func serve(t testing.TB, s *settings.Settings, options mcptools.Options) *mcptest.Client {
-	return mcptest.Serve(t, jobtest.Program(), s, options)
+	return mcptest.Serve(t, program(), s, options)
 }
 
 func TestListedTools(t *testing.T) {
@@ -223,7 +222,7 @@ func TestProgressAndCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var total atomic.Int64
-	c := mcptest.Connect(t, mcptest.Transport(t, jobtest.Program(), s, mcptools.Options{}), &mcp.ClientOptions{
+	c := mcptest.Connect(t, mcptest.Transport(t, program(), s, mcptools.Options{}), &mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, n *mcp.ProgressNotificationClientRequest) {
 			total.Store(int64(n.Params.Total))
 			cancel()

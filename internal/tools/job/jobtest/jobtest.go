@@ -1,10 +1,9 @@
 // Package jobtest is a program of small jobs for testing the front ends and the
-// worker. Between them they use all that a job can declare, and misbehave in
+// worker. Between them they take every sort of argument, and misbehave in
 // every way that a parser can.
 package jobtest
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -22,14 +21,11 @@ import (
 // Secret stands for a document's content in panics and stray prints.
 const Secret = "078-05-1120"
 
-// Program returns the program.
-func Program() *job.Program {
+// Program returns the program, with any entries that only one package's tests need.
+func Program(more ...job.Entry) *job.Program {
 	return &job.Program{
 		Name: "sample", Title: "Sample", Instructions: "Sample jobs.",
-		Entries: []job.Entry{Echo, Inspect, Misbehave, lines, sweep, picture, upper, job.Resource{
-			URI: "sample://schema", Name: "schema", MIMEType: "application/json", Toolset: settings.Probe,
-			Read: func() ([]byte, error) { return []byte(`{"a":1}`), nil },
-		}},
+		Entries: append([]job.Entry{Echo, Inspect, Misbehave, lines}, more...),
 		Setup: func(env *job.Env) error {
 			if strings.HasSuffix(env.Settings.Config, "bad.yaml") {
 				return errors.New("the policy is bad")
@@ -196,61 +192,5 @@ var lines = job.Job[linesRequest, linesResult]{
 		}
 		out.Pages = []page{{0, strings.Join(out.Lines, "\n")}, {1, "end"}}
 		return out, nil
-	},
-}
-
-type sweepResult struct {
-	Files int64 `json:"files"`
-}
-
-// sweep runs in the server and inspects each file of a folder in a worker.
-var sweep = job.Job[PathRequest, sweepResult]{
-	Name: "sweep", Title: "Sweep", Toolset: settings.Office,
-	Run: func(ctx context.Context, env *job.Env, in PathRequest) (sweepResult, error) {
-		var files atomic.Int64
-		env.Partial(func() any { return sweepResult{files.Load()} })
-		for path, err := range env.Files.Walk(in.Path) {
-			if err == nil {
-				_, err = Inspect.Call(ctx, env, PathRequest{path, in.Pause})
-			}
-			if err != nil {
-				return sweepResult{}, err
-			}
-			env.Progress(int(files.Add(1)), 0)
-		}
-		return sweepResult{files.Load()}, nil
-	},
-}
-
-type pictureResult struct {
-	PNG []byte `json:"-"`
-}
-
-func (p pictureResult) Images() []job.Image { return []job.Image{{MIMEType: "image/png", Data: p.PNG}} }
-
-// picture is listed only when raw text is allowed.
-var picture = job.Job[struct{}, pictureResult]{
-	Name: "picture", Title: "Picture", Toolset: settings.PDF, Worker: true,
-	When: func(env *job.Env) bool { return env.Raw },
-	Run: func(context.Context, *job.Env, struct{}) (pictureResult, error) {
-		return pictureResult{[]byte("\x89PNG")}, nil
-	},
-}
-
-type upperRequest struct {
-	Prefix string   `flag:"prefix,required"`
-	Files  []string `arg:"[FILE]"`
-}
-
-// upper is a verb that streams.
-var upper = job.Command[upperRequest]{
-	Verb: job.Verb{Name: "upper", Short: "Shout lines"},
-	Run: func(_ context.Context, _ *job.Env, in upperRequest, console *job.Console) error {
-		scanner := bufio.NewScanner(console.In)
-		for scanner.Scan() {
-			fmt.Fprintln(console.Out, in.Prefix, in.Files, strings.ToUpper(scanner.Text()))
-		}
-		console.Exit(job.ExitIncomplete)
-		return scanner.Err()
 	},
 }
