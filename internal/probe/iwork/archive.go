@@ -56,9 +56,6 @@ func (f *file) archives() (archives []*ooxml.Part) {
 
 // load decodes one IWA archive: Snappy blocks around a stream of objects.
 func (f *file) load(part *ooxml.Part) error {
-	if f.loaded == nil {
-		f.store = store{objects: map[uint64]object{}, messages: map[int]int{}, loaded: map[*ooxml.Part]bool{}}
-	}
 	if f.loaded[part] {
 		return nil
 	}

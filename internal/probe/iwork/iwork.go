@@ -109,6 +109,7 @@ type file struct {
 // Open tells which program a package belongs to.
 func Open(in driver.Input) (document any, profile string, err error) {
 	f := &file{Input: in, index: in.Package}
+	f.store = store{objects: map[uint64]object{}, messages: map[int]int{}, loaded: map[*ooxml.Part]bool{}}
 	for _, part := range in.Package.Parts {
 		switch dir, name := path.Split(part.Name); {
 		case strings.HasPrefix(dir, "__MACOSX/"):
@@ -148,10 +149,7 @@ func (f *file) openNested(part *ooxml.Part) (*ooxml.Package, error) {
 		}
 		content = bytes.NewReader(data)
 	}
-	index, err := ooxml.Open(content, part.Size(), f.Limits())
-	if err == nil {
-	}
-	return index, err
+	return ooxml.Open(content, part.Size(), f.Limits())
 }
 
 // rootProfile goes by the root object. Keynote and Numbers give it the same

@@ -1,6 +1,7 @@
 package ooxmlprobe
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,10 +55,7 @@ func propertiesPath(name string, part propertyPart, own ...*target.Target) drive
 
 func (p propertyPart) read(f *file, facts *driver.Facts) error {
 	links, err := f.rootLinks()
-	part := linked(links, p.relationship)
-	if part == nil {
-		part = f.Package.Part(p.usualName)
-	}
+	part := cmp.Or(linked(links, p.relationship), f.Package.Part(p.usualName))
 	if err != nil || part == nil {
 		return err
 	}
