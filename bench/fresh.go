@@ -64,12 +64,8 @@ func (b *bench) freshFile(kind fresh, pages int) error {
 	var data []byte
 	path := b.path(string(kind))
 	switch kind {
-	case newPDF:
-		data = textPDF(prose(b.seed, pages))
-	case newWord:
-		data = wordFile(prose(b.seed, pages))
-	case newTextFile:
-		data = plain(prose(b.seed, pages))
+	case newPDF, newWord, newTextFile:
+		data = document(filepath.Ext(path), b.seed, pages)
 	case newMarkdown:
 		data = bytes.ReplaceAll(plain(prose(b.seed, pages)), []byte("\nQuestions"), []byte("\n\nQuestions"))
 	case newTokens:

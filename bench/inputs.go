@@ -108,23 +108,25 @@ func jsonLines(pages [][]string) []byte {
 	return out.Bytes()
 }
 
+// document returns invented content for a file with that extension.
+func document(extension string, seed uint64, pages int) []byte {
+	switch extension {
+	case ".pdf":
+		return textPDF(prose(seed, pages))
+	case ".docx":
+		return wordFile(prose(seed, pages))
+	case ".xlsx":
+		return workbook(seed, pages*linesOnPage)
+	}
+	return plain(prose(seed, pages))
+}
+
 // writeFolder writes PDF, Word, Excel and text files of one to ten pages.
 func (b *bench) writeFolder(name string, count int) error {
 	for i := range count {
-		pages, seed := 1+i/4%10, b.seed+uint64(i)
-		var data []byte
-		extension := []string{"pdf", "docx", "xlsx", "txt"}[i%4]
-		switch extension {
-		case "pdf":
-			data = textPDF(prose(seed, pages))
-		case "docx":
-			data = wordFile(prose(seed, pages))
-		case "xlsx":
-			data = workbook(seed, pages*linesOnPage)
-		default:
-			data = plain(prose(seed, pages))
-		}
-		path := b.path(fmt.Sprintf("%s/%d/%d.%s", name, i/100, i, extension))
+		extension := []string{".pdf", ".docx", ".xlsx", ".txt"}[i%4]
+		data := document(extension, b.seed+uint64(i), 1+i/4%10)
+		path := b.path(fmt.Sprintf("%s/%d/%d%s", name, i/100, i, extension))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
 			return err
 		}
