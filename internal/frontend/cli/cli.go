@@ -7,13 +7,19 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools"
+	"github.com/lacuna-mcp/lacuna/internal/frontend/mcptools/mcphttp"
 	"github.com/lacuna-mcp/lacuna/internal/frontend/worker"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/version"
 )
@@ -74,4 +80,78 @@ A FILE of "-" is standard input.`
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
+}
+
+const configHelp = "The `POLICY` file (default: LACUNA_CONFIG, or ./protected.yaml if present)."
+
+// settling is how long a host usually takes to connect and list the tools.
+const settling = 250 * time.Millisecond
+
+// serveCommand returns the root command, or its explicit form.
+func (a *app) serveCommand(name string) *cobra.Command {
+	var overHTTP bool
+	var policy string
+	cmd := &cobra.Command{
+		Use:               name + " [flags] [DIR...]",
+		Short:             "Run the MCP server",
+		Long:              "Run the MCP server. Its tools open files only in the folders given.",
+		Example:           indent(fmt.Sprintf("%[1]s serve ~/Documents/cases\nPORT=8080 %[1]s serve --http", a.program.Name)),
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, dirs []string) error {
+			if !cmd.HasParent() {
+				if err := mistypedVerb(cmd, dirs); err != nil {
+					return err
+				}
+				if !overHTTP && isTerminal(os.Stdin) {
+					return cmd.Help()
+				}
+			}
+			config, err := settings.Load(os.Getenv, settings.Arguments{Dirs: dirs, Config: policy})
+			if err != nil {
+				return err
+			}
+			return a.serve(cmd.Context(), config, overHTTP)
+		},
+	}
+	cmd.Flags().BoolVar(&overHTTP, "http", false, "Serve Streamable HTTP at /mcp, on LACUNA_HTTP_HOST and PORT.")
+	cmd.Flags().StringVar(&policy, "config", "", configHelp)
+	return cmd
+}
+
+// mistypedVerb refuses a first argument that is a plain word but no folder.
+func mistypedVerb(root *cobra.Command, args []string) error {
+	if len(args) == 0 || args[0] != filepath.Base(args[0]) || strings.ContainsAny(args[0], "$~") {
+		return nil
+	}
+	if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+		return nil
+	}
+	err := fmt.Errorf("%q is neither a command nor a folder", args[0])
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("%w: did you mean %s?", err, strings.Join(near, " or "))
+	}
+	return usageError(root, err)
+}
+
+func (a *app) serve(ctx context.Context, config *settings.Settings, overHTTP bool) error {
+	server, err := mcptools.New(a.program, config, mcptools.Options{Remote: overHTTP})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	// An idle server would keep the garbage of starting and of listing its tools.
+	defer time.AfterFunc(settling, debug.FreeOSMemory).Stop()
+	if !overHTTP {
+		return server.ServeStdio(ctx)
+	}
+	if err := config.LoadPort(os.Getenv); err != nil {
+		return err
+	}
+	listener, err := mcphttp.Listen(config)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.console.Err, "%s: serving MCP at http://%s/mcp\n", a.program.Name, listener.Addr())
+	return mcphttp.Serve(ctx, listener, mcphttp.Handler(a.program.Name, server.MCP, config))
 }
