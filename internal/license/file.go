@@ -2,12 +2,16 @@ package license
 
 import (
 	"crypto/ed25519"
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"strings"
 	"time"
+
+	"github.com/denisbrodbeck/machineid"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
@@ -81,4 +85,20 @@ func parseTerms(data []byte) (*Terms, error) {
 		return nil, errors.New("the licence was changed, or was not signed by the vendor")
 	}
 	return &file.Terms, nil
+}
+
+// DeviceIDSize is the number of bytes that a fingerprint gives in hexadecimal.
+const DeviceIDSize = 16
+
+var machineID = machineid.ID
+
+// DeviceID returns the fingerprint to which a licence can be bound. It is a
+// hash, so the vendor does not learn the system's own identifier.
+func DeviceID() (string, error) {
+	id, err := machineID()
+	if err != nil || id == "" {
+		return "", errors.New("this system has no machine identifier, so it needs a licence that is bound to no device")
+	}
+	sum := sha256.Sum256([]byte("lacuna device\n" + id))
+	return hex.EncodeToString(sum[:DeviceIDSize]), nil
 }
