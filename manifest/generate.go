@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -100,4 +101,24 @@ func (in *Introduction) Manifest(server Server) *Manifest {
 		Tools:            in.Tools,
 		PromptsGenerated: in.HasPrompts,
 	}
+}
+
+// tail keeps the last 2 KiB written to it, to explain a server's failure.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, p...)
+	t.data = t.data[max(len(t.data)-2048, 0):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.data)
 }
