@@ -42,6 +42,9 @@ type Finding struct {
 	Hidden *doc.HiddenSpan
 	// ShownElsewhere says that some other document in the same file shows the value.
 	ShownElsewhere bool
+	// StillVisibleOn lists the parts, by index and in order, that show a value which the finding covers.
+	// In a document with pages, part i is page i.
+	StillVisibleOn []int
 }
 
 // Reason says which rule made a finding.
@@ -106,6 +109,7 @@ func judge(d *doc.Document, parts []*doc.Part, identifiers search.Hits) *Report 
 		})
 	}
 	r.Unseen = newJudgement(parts, identifiers).findings(d)
+	noteStillVisible(parts, r.Unseen)
 	for _, f := range r.Unseen {
 		r.Outcome = Worst(r.Outcome, f.Severity)
 	}
