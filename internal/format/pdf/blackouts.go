@@ -183,5 +183,6 @@ func (f *File) isStale(thumbnail cos.Value, page int) (bool, error) {
 		fillsPixel := size.Width()*float64(image.Width) >= 1 && size.Height()*float64(image.Height) >= 1
 		return fillsPixel && image.Patch(area).Mean.Luminance() > lightest
 	}
-	return slices.ContainsFunc(boxes, func(box geom.Rect) bool { return lacks(box, upright) && lacks(box, turned) }), nil
+	isMissing := func(box geom.Rect) bool { return lacks(box, upright) && lacks(box, turned) }
+	return slices.ContainsFunc(boxes, isMissing), nil
 }

@@ -57,14 +57,15 @@ func hiddenText(page *Page) []doc.HiddenSpan {
 					break
 				}
 			}
-			spans = appendHidden(spans, page, items, first, last+1, cause)
+			spans = append(spans, spansIn(page, items, first, last+1, cause)...)
 			first = last
 		}
 	}
 	// Glyphs that overprint each other share their text, so their spans can overlap.
 	bounds := func(h doc.HiddenSpan) (int, int) { return int(h.Start), int(h.End) }
 	spans = span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
-		into.End, into.Hiding, into.InGap = int32(end), sight.Stronger(into.Hiding, next.Hiding), into.InGap || next.InGap
+		into.End, into.Hiding = int32(end), sight.Stronger(into.Hiding, next.Hiding)
+		into.InGap = into.InGap || next.InGap
 	})
 	takeInBreaks(page, spans)
 	return spans
@@ -74,11 +75,13 @@ func hiddenText(page *Page) []doc.HiddenSpan {
 // line ends that laying it out put there. The page's text without it then has the word whole, as a reader does.
 func takeInBreaks(page *Page, spans []doc.HiddenSpan) {
 	isBreak := func(from, to int32) bool { return strings.TrimSpace(page.Text[from:to]) == "" }
-	for first, next := 0, 0; first < len(spans); first = next {
-		for next = first + 1; next < len(spans) && isBreak(spans[next-1].End, spans[next].Start); {
-			next++
+	for len(spans) > 0 {
+		n := 1
+		for n < len(spans) && isBreak(spans[n-1].End, spans[n].Start) {
+			n++
 		}
-		group := spans[first:next]
+		group := spans[:n]
+		spans = spans[n:]
 		start := len(strings.TrimRight(page.Text[:group[0].Start], " \t\n"))
 		end := len(page.Text) - len(strings.TrimLeft(page.Text[group[len(group)-1].End:], " \t\n"))
 		if !interruptsWord(page, start, end, group) {
@@ -112,8 +115,9 @@ func interruptsWord(page *Page, start, end int, hidden []doc.HiddenSpan) bool {
 	return right.Origin.Sub(left.Origin.Add(run.Along.Scale(left.Extent()))).Len() <= room
 }
 
-// appendHidden adds a span for each stretch of line[first:last] between wide gaps.
-func appendHidden(spans []doc.HiddenSpan, page *Page, line []layout.Item, first, last int, cause doc.Hiding) []doc.HiddenSpan {
+// spansIn returns a span for each stretch of line[first:last] between wide gaps.
+func spansIn(page *Page, line []layout.Item, first, last int, cause doc.Hiding) []doc.HiddenSpan {
+	var spans []doc.HiddenSpan
 	for _, stretch := range page.Stretches(line[first:last]) {
 		lead, quad := stretch.Items[0], stretch.Quad
 		hidden := doc.HiddenSpan{Span: doc.Span{Start: lead.Start, End: lead.End}, Hiding: cause, Area: &quad}

@@ -71,7 +71,7 @@ func (f *File) eachPage(ctx context.Context, pages []int, depthOf func(page int)
 					break
 				}
 				index, depth := pages[next], depthOf(pages[next])
-				scene, err := budget.interpret(interpreter, f.Pages[index], depth.detail())
+				scene, err := budget.interpret(interpreter, f.Pages[index], depth)
 				if err != nil {
 					return err
 				}
@@ -127,8 +127,8 @@ type effortBudget struct {
 }
 
 // interpret runs a page and counts it. It never fails on one page alone, which has limits of its own.
-func (b *effortBudget) interpret(in *content.Interpreter, page cos.Page, detail content.Detail) (*content.Scene, error) {
-	scene, excess := b.count(in, page, detail)
+func (b *effortBudget) interpret(in *content.Interpreter, page cos.Page, depth Depth) (*content.Scene, error) {
+	scene, excess := b.count(in, page, depth.detail())
 	if excess > 0 { // before more goes into it, see whether the pages under way pass the limit
 		b.underWay.Lock()
 		defer b.underWay.Unlock()

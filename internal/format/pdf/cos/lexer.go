@@ -171,6 +171,7 @@ func scanAngle(data []byte, i int) (TokenKind, int) {
 // scanNumber reads as viewers do: repeated signs count once, and whatever
 // follows a second point or an inner minus is dropped.
 func scanNumber(data []byte, i int) (float64, int) {
+	const largestNumber = 1e30 // so that products of a few stay finite
 	sign, digits, divisor := 1.0, 0.0, 1.0
 	for ; i < len(data) && (data[i] == '-' || data[i] == '+'); i++ {
 		if data[i] == '-' {
@@ -178,7 +179,10 @@ func scanNumber(data []byte, i int) (float64, int) {
 		}
 	}
 	for ; i < len(data) && data[i]-'0' <= 9; i++ {
-		digits = min(digits*10+float64(data[i]-'0'), 1e30)
+		digits = digits*10 + float64(data[i]-'0')
+	}
+	if digits > largestNumber { // min would be slower, for its care of NaN
+		digits = largestNumber
 	}
 	if i < len(data) && data[i] == '.' {
 		for i++; i < len(data) && data[i]-'0' <= 9; i++ {
@@ -189,6 +193,9 @@ func scanNumber(data []byte, i int) (float64, int) {
 	}
 	for i < len(data) && (data[i]-'0' <= 9 || data[i] == '-' || data[i] == '.') {
 		i++
+	}
+	if divisor == 1 { // most are whole, and dividing is slow
+		return sign * digits, i
 	}
 	return sign * digits / divisor, i
 }

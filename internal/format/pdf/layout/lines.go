@@ -56,7 +56,7 @@ func (b *Builder) chain(scene *content.Scene) {
 				}
 				continue
 			}
-			step, size := g.Origin.Sub(end), max(run.Size, lastSize)
+			step, size := g.Origin.Sub(end), greater(run.Size, lastSize)
 			gap, rightToLeft := step.Dot(along), len(g.Text) > 1 && isRightToLeft(g.Text)
 			behind := gap < -0.2*size && g.Origin.Sub(start).Dot(along) < -0.45*size
 			if l == nil || turned || math.Abs(along.Cross(step)) > 0.55*size || behind && !(gap > -3*size && (rightToLeft || c.rightToLeft)) {
@@ -70,7 +70,7 @@ func (b *Builder) chain(scene *content.Scene) {
 				c.intricate = true
 			}
 			length := g.Extent() * em
-			c.last, c.inked, c.x1 = i+1, c.inked+1, max(c.x1, x+length)
+			c.last, c.inked, c.x1 = i+1, c.inked+1, greater(c.x1, x+length)
 			c.intricate, c.rightToLeft = c.intricate || len(g.Text) != 1, c.rightToLeft || rightToLeft
 			start, end = g.Origin, g.Origin.Add(along.Scale(length))
 			lastAlong, lastSize, lastTracking, spaced, turned = along, run.Size, track, false, false
@@ -205,4 +205,12 @@ func (b *Builder) endsInColon(c *chunk) bool {
 		}
 	}
 	return false
+}
+
+// greater is max without its care for NaN and signed zero, which costs in a loop over every glyph.
+func greater(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
 }

@@ -82,6 +82,7 @@ func apply(ctx context.Context, d *doc.Document, edit *doc.Edit) ([]byte, doc.Re
 	if err := e.applyPlans(ctx, plans); err != nil {
 		return nil, doc.Receipt{}, err
 	}
+	e.Pictures.Forget() // so that they are not held beside the new file
 	detachReport(e.PDF)
 	e.scrub(items, d.Embedded, plans)
 	e.pruneFonts(fonts)
