@@ -75,9 +75,13 @@ func FuzzParseEmbedded(f *testing.F) {
 }
 
 func FuzzLastSeal(f *testing.F) {
-	seal := Seal{Evaluation: true, Key: make([]byte, ed25519.PublicKeySize), Signature: make([]byte, ed25519.SignatureSize)}
-	f.Add(slices.Concat([]byte("%%EOF\n"), seal.Head(), seal.Tail()))
-	form := regexp.MustCompile(`^%LacunaSeal 1 (evaluation )?MCowBQYDK2VwAyEA[\w+/]{43}= [\w+/]{86}==\n$`)
+	for version := 1; version <= SealVersion; version++ {
+		key, signature := make([]byte, ed25519.PublicKeySize), make([]byte, ed25519.SignatureSize)
+		seal := Seal{Version: version, Evaluation: true, Key: key, Signature: signature}
+		f.Add(slices.Concat([]byte("endobj\n"), seal.Line()))
+	}
+	const fields = `(evaluation )?MCowBQYDK2VwAyEA[\w+/]{43}= [\w+/]{86}==`
+	form := regexp.MustCompile(`^%LacunaSeal (1 ` + fields + `|2 ` + fields + `\rstartxref\r\d+\r%%EOF)\n$`)
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if s := LastSeal(file); s != nil && (s.Signs(file) || s.Key != nil) && !form.Match(file[s.Start:s.End]) {
 			t.Errorf("accepted %q", file)

@@ -47,7 +47,7 @@ func (s sealer) Sign(file []byte) []byte {
 	if s.seal.signer == nil {
 		s.seal.signer = seal.NewSigner(s.Stamp.StateDir)
 	}
-	return s.seal.signer.Append(file, s.Stamp.License == audit.Evaluation)
+	return s.seal.signer.Sign(file, s.Stamp.License == audit.Evaluation)
 }
 
 func (r *redaction) embeddedReport(receipt doc.Receipt) []byte {

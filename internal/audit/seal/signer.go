@@ -3,13 +3,14 @@
 package seal
 
 import (
+	"bytes"
 	"crypto/ed25519"
-	"crypto/sha256"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
@@ -69,11 +70,12 @@ func DecodeKey(data []byte) (ed25519.PrivateKey, error) {
 	return nil, errors.New("not an Ed25519 private key in PEM")
 }
 
-// Append adds a seal to a file that ends in a line feed.
-func (s *Signer) Append(file []byte, evaluation bool) []byte {
-	line := audit.Seal{Evaluation: evaluation, Key: s.key.Public().(ed25519.PublicKey)}
-	file = append(file, line.Head()...)
-	digest := sha256.Sum256(file)
-	line.Signature = ed25519.Sign(s.key, digest[:])
-	return append(file, line.Tail()...)
+// Sign seals a PDF that ends in its startxref, offset and %%EOF. It overwrites those in the slice that it is given.
+func (s *Signer) Sign(file []byte, evaluation bool) []byte {
+	line := audit.Seal{Version: audit.SealVersion, Evaluation: evaluation, Key: s.key.Public().(ed25519.PublicKey)}
+	body := file[:bytes.LastIndex(file, []byte("startxref"))]
+	offset := bytes.Fields(file[len(body):])[1]
+	line.XRefOffset, _ = strconv.ParseUint(string(offset), 10, 64)
+	line.Signature = ed25519.Sign(s.key, line.Digest(body))
+	return append(body, line.Line()...)
 }

@@ -118,7 +118,7 @@ func classOfKey(key string, outer doc.Hiding) doc.Hiding {
 		return doc.AltText
 	case "JS", "JavaScript":
 		return doc.Script
-	case "EmbeddedFiles", "AF":
+	case "EmbeddedFiles", "AF", ReportKey: // a sound report is not walked
 		return doc.Attachment
 	case "Thumb":
 		return doc.Thumbnail

@@ -32,6 +32,9 @@ func (f *File) takeInventory(data []byte, report *Report) *inventory {
 	if own.report != nil {
 		w.seen[own.report.Spec.Number()], w.seen[own.report.Stream.Number()] = true, true
 	}
+	if metadata := f.PDF.Catalog().Key("Metadata"); IsBareClaim(metadata) {
+		w.seen[metadata.Number()] = true
+	}
 	if !f.textOnly { // a file of many links has about one string to an object
 		w.items = make([]Item, 0, min(f.PDF.Len(), 1<<16))
 	}

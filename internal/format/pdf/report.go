@@ -12,53 +12,76 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
 
-// ReportName is the name of the attachment in which a PDF carries its audit report.
-const ReportName = "lacuna-audit.json"
+const (
+	// ReportKey is the entry of the catalog whose stream is the audit report.
+	ReportKey = "LacunaAudit"
+	// ReportName is the name of the attachment that held the report beside a version 1 seal.
+	ReportName = "lacuna-audit.json"
+)
 
 // maxReportBytes allows for a million regions.
 const maxReportBytes = 64 << 20
 
-// Report is the audit report inside a PDF, with the two objects that hold it.
+// Report is the audit report inside a PDF, with the objects that hold it.
 type Report struct {
 	*audit.Embedded
+	// Spec is null unless the report is an attachment.
 	Spec, Stream cos.Value
 	Data         []byte
 }
 
-// FindReport returns a file's report if it is well-formed and its objects
-// hold nothing else. Anything less is an attachment like any other.
+// FindReport returns a file's report if it is well-formed and its objects hold nothing else. Anything less
+// is read like any attachment.
+//
+// An attached report comes first: a file has both only if an older release redacted it last.
 func FindReport(file *cos.Document) *Report {
+	if report := attachedReport(file); report != nil {
+		return report
+	}
+	return readReport(file.Catalog().Key(ReportKey), isFlateEntry)
+}
+
+func attachedReport(file *cos.Document) *Report {
 	names := file.Catalog().Key("Names").Key("EmbeddedFiles").Key("Names")
 	for i := 0; i+1 < names.Len(); i += 2 {
-		if IsReportName(names.Index(i)) {
-			return readReport(names.Index(i + 1))
+		if !isReportName(names.Index(i)) {
+			continue
 		}
+		spec := names.Index(i + 1)
+		if spec.Kind() != cos.KindDict || spec.Number() == 0 || !holdsOnly(spec, isReportSpecEntry) {
+			return nil
+		}
+		report := readReport(spec.Key("EF").Key("F"), isAttachedStreamEntry)
+		if report != nil {
+			report.Spec = spec
+		}
+		return report
 	}
 	return nil
 }
 
-// IsReportName reports whether v is the string ReportName.
-func IsReportName(v cos.Value) bool {
+func isReportName(v cos.Value) bool {
 	return v.Kind() == cos.KindString && string(v.Bytes()) == ReportName
 }
 
-func readReport(spec cos.Value) *Report {
-	stream := spec.Key("EF").Key("F")
-	if spec.Kind() != cos.KindDict || spec.Number() == 0 || stream.Kind() != cos.KindStream {
-		return nil
-	}
-	if !holdsOnly(spec, isReportSpecEntry) || !holdsOnly(stream, isReportStreamEntry) {
-		return nil
-	}
-	data := stream.Raw()
-	if stream.Has("Filter") {
-		data = inflateWhole(data)
-	}
+func readReport(stream cos.Value, allowed func(key string, v cos.Value) bool) *Report {
+	data := exactData(stream, allowed)
 	report := audit.ParseEmbedded(data)
 	if report == nil {
 		return nil
 	}
-	return &Report{report, spec, stream, data}
+	return &Report{Embedded: report, Stream: stream, Data: data}
+}
+
+// exactData returns a stream's data, or nil if the stream holds anything besides that and the allowed entries.
+func exactData(stream cos.Value, allowed func(key string, v cos.Value) bool) []byte {
+	switch {
+	case stream.Kind() != cos.KindStream || !holdsOnly(stream, allowed):
+		return nil
+	case stream.Has("Filter"):
+		return inflateWhole(stream.Raw())
+	}
+	return stream.Raw()
 }
 
 func isReportSpecEntry(key string, v cos.Value) bool {
@@ -66,16 +89,20 @@ func isReportSpecEntry(key string, v cos.Value) bool {
 	case "Type":
 		return v.Name() == "Filespec"
 	case "F", "UF":
-		return IsReportName(v)
+		return isReportName(v)
 	}
 	return key == "EF" && v.Kind() == cos.KindDict && v.Len() == 1
 }
 
-func isReportStreamEntry(key string, v cos.Value) bool {
-	switch key {
-	case "Type":
+func isAttachedStreamEntry(key string, v cos.Value) bool {
+	if key == "Type" {
 		return v.Name() == "EmbeddedFile"
-	case "Filter":
+	}
+	return isFlateEntry(key, v)
+}
+
+func isFlateEntry(key string, v cos.Value) bool {
+	if key == "Filter" {
 		return v.Name() == "FlateDecode"
 	}
 	return key == "Length" && v.IsNumber()
@@ -110,7 +137,7 @@ func inflateWhole(raw []byte) []byte {
 // random characters are no part of the document.
 type sealing struct {
 	report *Report
-	line   []byte // of the seal, without its line feed
+	line   []byte // the seal's comment
 }
 
 func findSealing(data []byte, strayLines [][]byte, report *Report) (s sealing) {
@@ -118,7 +145,7 @@ func findSealing(data []byte, strayLines [][]byte, report *Report) (s sealing) {
 	if slices.ContainsFunc(strayLines, looksLikeSeal) {
 		// Text in place of a key or a signature would not verify.
 		if seal := audit.LastSeal(data); seal != nil && seal.Signs(data) {
-			s.line = data[seal.Start : seal.End-1]
+			s.line = seal.Comment()
 		}
 	}
 	if report != nil && (report.LicensedTo == nil || s.line != nil) {
@@ -129,7 +156,7 @@ func findSealing(data []byte, strayLines [][]byte, report *Report) (s sealing) {
 
 // isReportName reports whether e is the report's name in the list of attachments.
 func (s sealing) isReportName(e Item) bool {
-	return e.Class == doc.Attachment && e.Key == "Names" && IsReportName(e.Value) &&
+	return e.Class == doc.Attachment && e.Key == "Names" && isReportName(e.Value) &&
 		e.Array.Index(e.Index+1).Identity() == s.report.Spec.Identity()
 }
 

@@ -3,12 +3,12 @@ package sealtools_test
 import (
 	"bytes"
 	"compress/zlib"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/check"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -53,7 +53,7 @@ func TestRedactingAgainReplacesReportAndSeal(t *testing.T) {
 	if len(out.Audit.Removed) > 0 || slices.Contains(out.Audit.Warnings, audit.WarningAttachment) || out.RedactedCount != 2 {
 		t.Errorf("the old report counts as content: %s", out.Text())
 	}
-	if got := i.verify(twice); got.Verdict != "verified" || *got.RegionCount != 2 || len(i.attachments(twice)) != 1 || bytes.Count(twice, []byte(audit.SealPrefix)) != 1 {
+	if got := i.verify(twice); got.Verdict != "verified" || *got.RegionCount != 2 || len(i.attachments(twice)) != 0 || bytes.Count(twice, []byte(audit.SealPrefix)) != 1 {
 		t.Errorf("%s with %q", got.Text(), i.attachments(twice))
 	}
 }
@@ -63,7 +63,7 @@ func TestARepairKeepsOtherAttachments(t *testing.T) {
 	covered := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f"
 	for _, name := range []string{"a.txt", "notes.txt", pdf.ReportName} {
 		sealed, _ := i.redact(withAttachment(covered, name, "minutes"))
-		if names := i.attachments(sealed); len(names) != 2 || !slices.Contains(names, name) || i.verify(sealed).Verdict != "verified" {
+		if names := i.attachments(sealed); !slices.Equal(names, []string{name}) || i.verify(sealed).Verdict != "verified" {
 			t.Errorf("beside %s: %q", name, names)
 		}
 	}
@@ -91,9 +91,11 @@ func deflated(data []byte) []byte {
 }
 
 func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
-	i := newInstall(t)
-	sealed, _ := i.redact(letter(), "marmalade")
-	signer := seal.NewSigner(t.TempDir())
+	eachVersion(t, testStrictReport)
+}
+
+func testStrictReport(i install, version int, sealed []byte) {
+	t := i.T
 	edited := func(edit func(*pdf.Report)) []byte {
 		doc, err := cos.OpenBytes(sealed, "")
 		i.must(err)
@@ -106,26 +108,36 @@ func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
 	naming := func(name string) func(*pdf.Report) {
 		return replacing(`"standard","licensedTo":null`, `"licensed","licensedTo":"`+name+`"`)
 	}
-	for name, c := range map[string]struct {
+	type smuggling struct {
 		edit func(*pdf.Report)
 		want check.Outcome
-	}{
+	}
+	cases := map[string]smuggling{
 		"untouched":         {func(*pdf.Report) {}, check.Clean},
 		"a licensee":        {naming("Example Ltd"), check.Clean},
 		"secret licensee":   {naming(secret), check.Leak},
 		"repeated key":      {replacing(`"via"`, `"via":"`+secret+`","via"`), check.Leak},
 		"unknown key":       {replacing(`"via"`, `"note":"some words","via"`), check.Review},
-		"description":       {func(a *pdf.Report) { a.Spec.Set("Desc", secret) }, check.Leak},
-		"file name":         {func(a *pdf.Report) { a.Spec.Set("UF", secret) }, check.Leak},
-		"second file":       {func(a *pdf.Report) { a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret))) }, check.Leak},
 		"stream dictionary": {func(a *pdf.Report) { a.Stream.Set("Params", cos.Dict{"Note": secret}) }, check.Leak},
 		"stream type":       {func(a *pdf.Report) { a.Stream.Set("Type", cos.Name("SomeWords")) }, check.Review},
 		"after the data": {func(a *pdf.Report) {
 			a.Stream.SetData(append(deflated(a.Data), secret...))
 			a.Stream.Set("Filter", cos.Name("FlateDecode"))
 		}, check.Review},
-	} {
-		if got := i.check(signer.Append(edited(c.edit), false)); got.Outcome != c.want {
+	}
+	if version == 1 {
+		cases["description"] = smuggling{func(a *pdf.Report) { a.Spec.Set("Desc", secret) }, check.Leak}
+		cases["file name"] = smuggling{func(a *pdf.Report) { a.Spec.Set("UF", secret) }, check.Leak}
+		cases["second file"] = smuggling{func(a *pdf.Report) {
+			a.Spec.Key("EF").Set("UF", a.Spec.Doc().NewStream(nil, []byte(secret)))
+		}, check.Leak}
+	} else {
+		cases["a string instead"] = smuggling{func(a *pdf.Report) {
+			a.Stream.Doc().Catalog().Set(pdf.ReportKey, secret)
+		}, check.Leak}
+	}
+	for name, c := range cases {
+		if got := i.check(i.sealAs(version, edited(c.edit), false)); got.Outcome != c.want {
 			t.Errorf("%s: want %s, got %s", name, c.want, got.Text())
 		}
 	}
@@ -134,20 +146,25 @@ func TestTheCheckPassesOnlyAReportThatHoldsNothingElse(t *testing.T) {
 	}
 }
 
-func TestTheCheckPassesOnlyASealThatHoldsNothingElse(t *testing.T) {
-	i := newInstall(t)
-	sealed, _ := i.redact(letter(), "marmalade")
-	line := string(sealed[audit.LastSeal(sealed).Start:])
+func TestTheCheckPassesOnlyASealThatHoldsNothingElse(t *testing.T) { eachVersion(t, testStrictSeal) }
+
+func testStrictSeal(i install, version int, sealed []byte) {
+	found := audit.LastSeal(sealed)
+	body, line := sealed[:found.Start], string(found.Line())
+	head, comment := string(found.Head()), string(found.Comment())
+	ending := strings.TrimPrefix(line, comment)
+	prefix := fmt.Sprint(audit.SealPrefix, version, " ")
 	for name, tail := range map[string]string{
-		"after the signature": strings.TrimSuffix(line, "\n") + " " + secret + "\n",
-		"before the key":      strings.Replace(line, " 1 ", " 1 "+secret+" ", 1),
-		"as the signature":    line[:len(line)-89] + "+SSN/536904399/" + strings.Repeat("A", 71) + "==\n",
+		"after the signature": comment + " " + secret + ending,
+		"before the key":      strings.Replace(line, prefix, prefix+secret+" ", 1),
+		"as the signature":    head + "+SSN/536904399/" + strings.Repeat("A", 71) + "==" + ending,
+		"within the line":     comment + "\r% " + secret + ending,
 		"a line after":        line + "% " + secret + "\n",
-		"a line before":       audit.SealPrefix + "1 " + secret + "\n" + line,
-		"another version":     audit.SealPrefix + "2 " + secret + "\n",
+		"a line before":       prefix + secret + "\n" + line,
+		"another version":     audit.SealPrefix + "3 " + secret + ending,
 	} {
-		if got := i.check(append(unsealed(sealed), tail...)); got.Outcome != check.Leak {
-			t.Errorf("%s: %s", name, got.Text())
+		if got := i.check(slices.Concat(body, []byte(tail))); got.Outcome != check.Leak {
+			i.Errorf("%s: %s", name, got.Text())
 		}
 	}
 }

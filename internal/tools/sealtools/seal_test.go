@@ -2,6 +2,8 @@ package sealtools_test
 
 import (
 	"bytes"
+	"crypto/ed25519"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,16 +19,54 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/check"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
+	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/sealtools"
 )
 
-func unsealed(file []byte) []byte { return slices.Clone(file[:audit.LastSeal(file).Start]) }
+// unsealed returns a file as it was before it was sealed.
+func unsealed(file []byte) []byte {
+	line := audit.LastSeal(file)
+	body := slices.Clone(file[:line.Start])
+	if line.Version == 1 {
+		return body
+	}
+	return fmt.Appendf(body, "startxref\n%d\n%%%%EOF\n", line.XRefOffset)
+}
 
-func TestVerdicts(t *testing.T) {
-	i := newInstall(t)
-	sealed, _ := i.redact(letter(), "marmalade")
-	signer := seal.NewSigner(t.TempDir())
+// sealAs seals a file with a new key, in either version.
+func (i install) sealAs(version int, file []byte, evaluation bool) []byte {
+	if version == audit.SealVersion {
+		return seal.NewSigner(i.TempDir()).Sign(file, evaluation)
+	}
+	public, private, err := ed25519.GenerateKey(nil)
+	i.must(err)
+	line := audit.Seal{Version: version, Evaluation: evaluation, Key: public}
+	line.Signature = ed25519.Sign(private, line.Digest(file))
+	return append(file, line.Line()...)
+}
+
+// version1 is letter() without "marmalade", as the last release with version 1 seals wrote it.
+const version1 = "testdata/version1.pdf"
+
+// eachVersion runs a test on the same redaction under each version of the seal.
+func eachVersion(t *testing.T, test func(i install, version int, sealed []byte)) {
+	t.Run("version 1", func(t *testing.T) {
+		i := newInstall(t)
+		test(i, 1, i.read(version1))
+	})
+	t.Run("version 2", func(t *testing.T) {
+		i := newInstall(t)
+		sealed, _ := i.redact(letter(), "marmalade")
+		test(i, 2, sealed)
+	})
+}
+
+func TestVerdicts(t *testing.T) { eachVersion(t, testVerdicts) }
+
+func testVerdicts(i install, version int, sealed []byte) {
+	t := i.T
 	for name, c := range map[string]struct {
 		file    []byte
 		verdict string
@@ -35,10 +75,10 @@ func TestVerdicts(t *testing.T) {
 	}{
 		"as made":        {sealed, "verified", new(true), 0},
 		"never sealed":   {letter(), "no_report", nil, 1},
-		"no report":      {signer.Append(letter(), false), "no_report", new(true), 1},
+		"no report":      {i.sealAs(version, letter(), false), "no_report", new(true), 1},
 		"seal cut off":   {unsealed(sealed), "seal_invalid", new(false), 1},
 		"added to":       {append(slices.Clone(sealed), "%\n"...), "seal_invalid", new(false), 1},
-		"later version":  {append(unsealed(sealed), "%LacunaSeal 2 anything\n"...), "seal_unsupported_version", nil, 3},
+		"later version":  {append(unsealed(sealed), "%LacunaSeal 3 anything\n"...), "seal_unsupported_version", nil, 3},
 		"other line end": {append(slices.Clone(sealed[:len(sealed)-1]), "\r\n"...), "seal_invalid", new(false), 1},
 	} {
 		got := i.verify(c.file)
@@ -46,14 +86,66 @@ func TestVerdicts(t *testing.T) {
 			t.Errorf("%s: %s", name, got.Text())
 		}
 	}
-	if got := i.verify(signer.Append(unsealed(sealed), true)); !strings.Contains(got.Text(), "evaluation") {
+	if got := i.verify(sealed); *got.SealVersion != version || *got.RegionCount != 1 || !i.check(sealed).Clean {
+		t.Errorf("as made: %s", got.Text())
+	}
+	if got := i.verify(i.sealAs(version, unsealed(sealed), true)); !strings.Contains(got.Text(), "evaluation") {
 		t.Errorf("an evaluation seal is not named as one: %s", got.Text())
 	}
 }
 
-func TestNoChangedFileIsVerified(t *testing.T) {
+func TestASealedFileHasNoAttachmentAndNothingAfterItsEnd(t *testing.T) {
 	i := newInstall(t)
-	sealed, _ := i.redact(letter(), "marmalade")
+	for _, source := range [][]byte{letter(), i.read(version1)} {
+		sealed, _ := i.redact(source, "porridge")
+		objects := i.run("qpdf", "--json", i.save(sealed).PDFPath)
+		if found := regexp.MustCompile(`"/(EF|EmbeddedFiles?|Filespec)"`).Find(objects); found != nil {
+			t.Errorf("the file has %s", found)
+		}
+		if !bytes.HasSuffix(sealed, []byte("%%EOF\n")) {
+			t.Errorf("the file ends in %q", sealed[len(sealed)-20:])
+		}
+	}
+}
+
+// Releases that know only version 1 answer "unsupported" if the seal is the last line, and else "changed".
+func TestTheSealIsTheLastLineForOlderReleases(t *testing.T) {
+	sealed, _ := newInstall(t).redact(letter(), "marmalade")
+	if !regexp.MustCompile(`\n%LacunaSeal 2 [^\n]{1,900}\n$`).Match(sealed) {
+		t.Errorf("the file ends in %q", sealed[len(sealed)-200:])
+	}
+}
+
+func TestASealThatAnotherProgramDroppedIsMissed(t *testing.T) {
+	eachVersion(t, func(i install, _ int, sealed []byte) {
+		saved := i.run("qpdf", "--object-streams=disable", i.save(sealed).PDFPath, "-")
+		if got := i.verify(saved); got.Verdict != "seal_invalid" || !*got.CarriesAuditReport || !i.check(saved).Clean {
+			i.Error(got.Text())
+		}
+	})
+}
+
+func TestAVersion1SidecarIsStillRead(t *testing.T) {
+	i := newInstall(t)
+	got, err := checktools.Verify.Run(t.Context(), i.env, input.PDF{PDFPath: version1})
+	if err != nil || got.Mode != "sidecar" || got.Verdict != audit.Pass {
+		t.Errorf("%v: %s", err, got.Text())
+	}
+}
+
+func TestNoChangedFileIsVerified(t *testing.T) {
+	eachVersion(t, func(i install, _ int, sealed []byte) { i.wantEveryByteCovered(sealed) })
+	t.Run("encrypted", func(t *testing.T) {
+		i := newInstall(t)
+		source := i.run("qpdf", "--encrypt", "", "owner", "128", "--use-aes=y", "--", i.save(letter()).PDFPath, "-")
+		sealed, _ := i.redact(source, "marmalade")
+		i.wantEveryByteCovered(sealed)
+	})
+}
+
+func (i install) wantEveryByteCovered(sealed []byte) {
+	t := i.T
+	signatureEnd := audit.LastSeal(sealed).Start + len(audit.LastSeal(sealed).Comment())
 	isVerified := func(file []byte) bool {
 		var in sealtools.Request
 		in.PDFPath = "-"
@@ -66,7 +158,7 @@ func TestNoChangedFileIsVerified(t *testing.T) {
 	for at := range len(sealed) + 1 {
 		var edits [][]byte
 		values := []byte{'\n', sealed[min(at, len(sealed)-1)] ^ 1}
-		if at >= len(sealed)-5 { // where base64 has spare bits, and nothing is signed
+		if at >= signatureEnd-4 { // where base64 has spare bits, and white space could pass for other white space
 			for value := range 256 {
 				values = append(values, byte(value))
 			}
@@ -99,12 +191,12 @@ func TestTheManualsRecipeVerifiesWithOpenSSL(t *testing.T) {
 		return cmd.CombinedOutput()
 	}
 	sealed, _ := i.redact(letter(), "marmalade")
-	for _, file := range [][]byte{sealed, seal.NewSigner(t.TempDir()).Append(unsealed(sealed), true)} {
+	for _, file := range [][]byte{sealed, i.sealAs(2, unsealed(sealed), true), i.read(version1)} {
 		if out, err := follow(file); err != nil || !bytes.Contains(out, []byte(*i.verify(file).SealFingerprint)) {
 			t.Errorf("%v: %s", err, out)
 		}
 	}
-	for _, at := range []int{100, len(sealed) - 1} {
+	for _, at := range []int{100, len(sealed) - 30, len(sealed) - 9, len(sealed) - 1} {
 		if _, err := follow(slices.Replace(slices.Clone(sealed), at, at+1, sealed[at]^1)); err == nil {
 			t.Errorf("the recipe accepts a change at byte %d", at)
 		}
@@ -116,8 +208,8 @@ func TestOtherReadersOpenASealedFile(t *testing.T) {
 	sealed, _ := i.redact(letter(), "marmalade")
 	path := i.save(sealed).PDFPath
 	i.run("qpdf", "--check", path)
-	if report := i.run("qpdf", "--show-attachment="+pdf.ReportName, path); audit.ParseEmbedded(report) == nil {
-		t.Errorf("qpdf finds the report %q", report)
+	if report := i.run("mutool", "show", "-b", path, "trailer/Root/"+pdf.ReportKey); audit.ParseEmbedded(report) == nil {
+		t.Errorf("mutool finds the report %q", report)
 	}
 	for _, command := range [][]string{{"pdftotext", path, "-"}, {"mutool", "draw", "-q", "-F", "txt", path}} {
 		if text := string(i.run(command[0], command[1:]...)); !strings.Contains(text, "porridge") || regexp.MustCompile(`(?i)error|repair|marmalade`).MatchString(text) {
@@ -152,7 +244,7 @@ func TestOriginStaysOnTheMachineThatMadeTheFile(t *testing.T) {
 	if got, err := expecting(sealed, " "+strings.ToUpper(*here.SealFingerprint)); err != nil || got.Verdict != "verified" || !*got.FingerprintMatches {
 		t.Errorf("with the sender's fingerprint: %v, %s", err, got.Text())
 	}
-	resealed := seal.NewSigner(t.TempDir()).Append(unsealed(sealed), false)
+	resealed := recipient.sealAs(2, unsealed(sealed), false)
 	if got, err := expecting(resealed, *here.SealFingerprint); err != nil || got.Verdict != "seal_invalid" || *got.FingerprintMatches {
 		t.Errorf("sealed again by another: %v, %s", err, got.Text())
 	}
@@ -183,7 +275,7 @@ func TestSignersThatStartTogetherShareAPrivateKey(t *testing.T) {
 	dir, seals := filepath.Join(t.TempDir(), "state"), make([]string, 8)
 	var group sync.WaitGroup
 	for n := range seals {
-		group.Go(func() { seals[n] = string(seal.NewSigner(dir).Append(nil, false)) })
+		group.Go(func() { seals[n] = string(seal.NewSigner(dir).Sign(letter(), false)) })
 	}
 	group.Wait()
 	if len(slices.Compact(seals)) != 1 {
@@ -214,7 +306,7 @@ func BenchmarkSealAndVerify(b *testing.B) {
 	signer, file := seal.NewSigner(b.TempDir()), make([]byte, 10<<20, 11<<20)
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
-		if sealed := signer.Append(file, false); !audit.LastSeal(sealed).Signs(sealed) {
+		if sealed := signer.Sign(append(file, "startxref 0"...), false); !audit.LastSeal(sealed).Signs(sealed) {
 			b.Fatal("not verified")
 		}
 	}

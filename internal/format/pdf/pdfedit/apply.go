@@ -51,6 +51,7 @@ func (w *pageWriter) write(plan *pagePlan) error {
 		page.Set("Resources", cos.Dict{})
 		plan.streams[0].Resources = page.Key("Resources")
 	}
+	w.archival.prepare(plan)
 	for _, image := range plan.images {
 		blanked, err := w.copyOf(image.image, fmt.Append(nil, image.areas), func() (cos.Value, error) {
 			return pixels.Overwrite(image.image, image.areas, w.Pictures.Codec)
@@ -59,6 +60,7 @@ func (w *pageWriter) write(plan *pagePlan) error {
 			return err
 		}
 		plan.drawInstead(image.Source, blanked)
+		w.archival.allowImage(image.image, blanked)
 		w.receipt.Count(removedPixels, len(image.areas))
 	}
 	for i := len(plan.streams) - 1; i >= 0; i-- { // a form's edit is an edit of the stream that draws it

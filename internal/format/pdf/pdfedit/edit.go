@@ -19,7 +19,6 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit/rewrite"
 )
 
 // Format returns the reader and editor of PDF files.
@@ -39,8 +38,9 @@ const (
 // editor carries out one edit.
 type editor struct {
 	*pdf.File
-	edit    *doc.Edit
-	receipt doc.Receipt
+	edit     *doc.Edit
+	receipt  doc.Receipt
+	archival *archival
 }
 
 // pageEdit is what is to go from one page.
@@ -79,18 +79,20 @@ func apply(ctx context.Context, d *doc.Document, edit *doc.Edit) ([]byte, doc.Re
 	if err != nil {
 		return nil, doc.Receipt{}, err
 	}
+	e.archival = newArchival(e.File)
 	if err := e.applyPlans(ctx, plans); err != nil {
 		return nil, doc.Receipt{}, err
 	}
 	e.Pictures.Forget() // so that they are not held beside the new file
-	detachReport(e.PDF)
+	dropReport(e.PDF)
 	e.scrub(items, d.Embedded, plans)
 	e.pruneFonts(fonts)
+	e.archival.restore()
 	if edit.Seal == nil {
-		return rewrite.Bytes(e.PDF), e.receipt, nil
+		return e.archival.write(), e.receipt, nil
 	}
-	attachReport(e.PDF, edit.Seal.Report(e.receipt))
-	return edit.Seal.Sign(rewrite.Bytes(e.PDF)), e.receipt, nil
+	addReport(e.PDF, edit.Seal.Report(e.receipt))
+	return edit.Seal.Sign(e.archival.write()), e.receipt, nil
 }
 
 // sortEdits parts the cuts and regions into those that change a page's content and those that change an object.

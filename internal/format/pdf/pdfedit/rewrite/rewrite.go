@@ -24,13 +24,19 @@ const membersPerStream = 200
 // Bytes returns the new file. An encrypted document keeps its passwords and permissions.
 func Bytes(doc *cos.Document) []byte {
 	w := writer{doc: doc, numbers: map[int]int{}}
-	trailer := w.trailer()
-	for i := 0; i < len(w.objects); i++ { // formatting an object queues those that it refers to
-		w.format(i + 1)
-	}
+	trailer := w.formatAll()
 	w.pack()
 	w.compress()
-	return w.assemble(trailer)
+	return w.withXRefStream(trailer)
+}
+
+// Classic is Bytes without object streams or a cross-reference stream, which PDF 1.4 lacks.
+// The document must not be encrypted, since strings are encrypted only as part of an object stream.
+func Classic(doc *cos.Document) []byte {
+	w := writer{doc: doc, numbers: map[int]int{}}
+	trailer := w.formatAll()
+	w.compress()
+	return w.withXRefTable(trailer)
 }
 
 type writer struct {
@@ -46,6 +52,15 @@ type object struct {
 	isStream, isRaw  bool // isRaw: the data is to be compressed
 	inClear          bool // it is not to be encrypted
 	container, index int
+}
+
+// formatAll formats every object that the trailer leads to, and returns the trailer's entries.
+func (w *writer) formatAll() []byte {
+	trailer := w.trailer()
+	for i := 0; i < len(w.objects); i++ { // formatting an object queues those that it refers to
+		w.format(i + 1)
+	}
+	return trailer
 }
 
 func (w *writer) renumber(v cos.Value) int {
@@ -182,14 +197,30 @@ func (w *writer) compress() {
 	_ = group.Wait()
 }
 
-func (w *writer) assemble(trailer []byte) []byte {
+// header returns the start of the file, with room for the rest.
+func (w *writer) header(version string) []byte {
 	size := 1024
 	for _, o := range w.objects {
 		if size += 8; o.container == 0 {
 			size += len(o.syntax) + len(o.data) + 80
 		}
 	}
-	out := fmt.Appendf(make([]byte, 0, size), "%%PDF-%s\n%%\xe2\xe3\xcf\xd3\n", max(w.doc.Version, "1.5"))
+	return fmt.Appendf(make([]byte, 0, size), "%%PDF-%s\n%%\xe2\xe3\xcf\xd3\n", version)
+}
+
+func (w *writer) withXRefTable(trailer []byte) []byte {
+	out := w.header(max(w.doc.Version, "1.4"))
+	size := len(w.objects) + 1
+	table := fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", size)
+	for i, o := range w.objects {
+		table = fmt.Appendf(table, "%010d 00000 n \n", len(out))
+		out = appendObject(out, i+1, o)
+	}
+	return fmt.Appendf(out, "%strailer\n<</Size %d%s>>\nstartxref\n%d\n%%%%EOF\n", table, size, trailer, len(out))
+}
+
+func (w *writer) withXRefStream(trailer []byte) []byte {
+	out := w.header(max(w.doc.Version, "1.5"))
 	index := []byte{0, 0, 0, 0, 0, 0xff, 0xff}
 	row := func(kind byte, place, detail int) {
 		index = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(append(index, kind), uint32(place)), uint16(detail))
