@@ -33,6 +33,9 @@ const (
 // place. Other things, such as a label on the old mark, may rightly be there.
 const Unmarked = "hidden"
 
+// Earlier is the reason code of an earlier redaction's region whose own reason is not known.
+const Earlier = "earlier"
+
 // Report says what a redaction did.
 type Report struct {
 	Version          int       `json:"version"`

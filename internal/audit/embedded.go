@@ -71,7 +71,7 @@ func Warnings() (texts []string) {
 // Embed returns the form of the report that goes inside the PDF.
 func (r Report) Embed(via string) []byte {
 	e := Embedded{
-		Version: Version, Verdict: Pass, PageCount: r.PageCount, RegionCount: len(r.Regions), Regions: make([]Area, len(r.Regions)),
+		Version: Version, Verdict: Pass, PageCount: r.PageCount, RegionCount: len(r.Regions), Regions: Areas(r.Regions),
 		Warnings: []string{}, Metadata: kept, Via: via, Tier: r.License, LicensedTo: r.LicensedTo,
 	}
 	if r.Verdict != Pass {
@@ -80,16 +80,23 @@ func (r Report) Embed(via string) []byte {
 	if r.MetadataScrubbed {
 		e.Metadata = gone
 	}
-	whole := func(x float64) int { return int(math.Round(min(max(x, -maxCoordinate), maxCoordinate))) }
-	for i, region := range r.Regions {
-		e.Regions[i] = Area{region.Page, whole(region.BBox.X), whole(region.BBox.Y), whole(region.BBox.Width), whole(region.BBox.Height)}
-	}
 	for _, warning := range warningCodes() {
 		if slices.Contains(r.Warnings, warning.text) {
 			e.Warnings = append(e.Warnings, warning.code)
 		}
 	}
 	return e.encode()
+}
+
+// Areas returns regions as the embedded report has them.
+func Areas(regions []Region) []Area {
+	whole := func(x float64) int { return int(math.Round(min(max(x, -maxCoordinate), maxCoordinate))) }
+	areas := make([]Area, len(regions))
+	for i, region := range regions {
+		box := region.BBox
+		areas[i] = Area{region.Page, whole(box.X), whole(box.Y), whole(box.Width), whole(box.Height)}
+	}
+	return areas
 }
 
 func (e *Embedded) encode() []byte {

@@ -2,20 +2,30 @@ package audit
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 )
 
 // Occupied returns those of a report's regions that the document does not have empty.
-func Occupied(ctx context.Context, d *doc.Document, regions []Region) ([]Region, error) {
-	var failed, marked []Region
+func Occupied(ctx context.Context, d *doc.Document, regions []Region) (occupied []Region, err error) {
+	indexes, err := OccupiedIndexes(ctx, d, regions)
+	for _, i := range indexes {
+		occupied = append(occupied, regions[i])
+	}
+	return occupied, err
+}
+
+// OccupiedIndexes is Occupied, but returns the regions' indexes, in order.
+func OccupiedIndexes(ctx context.Context, d *doc.Document, regions []Region) ([]int, error) {
+	var failed, marked []int
 	var areas []doc.Area
-	for _, region := range regions {
+	for i, region := range regions {
 		switch {
 		case region.Page < 0 || region.Page >= d.PageCount():
-			failed = append(failed, region)
+			failed = append(failed, i)
 		case region.ReasonCode != Unmarked:
-			marked, areas = append(marked, region), append(areas, doc.Area{Page: region.Page, Box: region.BBox})
+			marked, areas = append(marked, i), append(areas, doc.Area{Page: region.Page, Box: region.BBox})
 		}
 	}
 	if len(areas) == 0 {
@@ -25,5 +35,6 @@ func Occupied(ctx context.Context, d *doc.Document, regions []Region) ([]Region,
 	for _, i := range indexes {
 		failed = append(failed, marked[i])
 	}
+	slices.Sort(failed)
 	return failed, err
 }

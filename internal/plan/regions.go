@@ -21,7 +21,7 @@ func (p *Plan) addRegions() error {
 		if err := p.checkRegion(region); err != nil {
 			return fmt.Errorf("regions[%d] %w", i, err)
 		}
-		region.Reason = p.reasonCode(region.Reason)
+		region.Reason = p.ReasonCode(region.Reason)
 		p.Items = append(p.Items, Item{ID: len(p.Items), Kind: Region, Region: &region})
 	}
 	return nil
@@ -43,8 +43,8 @@ func (p *Plan) checkRegion(region doc.Region) error {
 	return nil
 }
 
-// reasonCode returns a caller's reason if it is a short code that gives nothing away.
-func (p *Plan) reasonCode(reason string) string {
+// ReasonCode returns a caller's reason if it is a short code that gives nothing away.
+func (p *Plan) ReasonCode(reason string) string {
 	const longest = 40
 	isCode := len(reason) <= longest && !strings.ContainsFunc(reason, func(c rune) bool { return c < ' ' || c > '~' })
 	switch {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,6 +30,8 @@ type Options struct {
 	// Always gives a file even if nothing is found, provided that all of it was searched.
 	Always bool
 	Stamp  Stamp
+	// Sidecar is the source's own audit, if it has been redacted before and still has that.
+	Sidecar *audit.Report
 }
 
 // Result is a finished redaction. Only File holds anything read from the document.
@@ -37,6 +40,8 @@ type Result struct {
 	File   []byte
 	Report audit.Report
 	Sealed bool
+	// EarlierRegions counts those at the start of the report that an earlier redaction cleared.
+	EarlierRegions int
 	// Gaps is what stays in the file without having been searched.
 	Gaps []doc.Gap
 	Tally
@@ -57,12 +62,14 @@ type redaction struct {
 	receipt doc.Receipt // of all rounds so far
 	tally   Tally
 	seal    sealing
+	earlier earlier
 }
 
 // Apply carries out a plan, which it uses up, as it does the plan's document.
 // Nothing that fails its own check is returned.
 func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) {
 	r := &redaction{Options: options, plan: p, seal: newSealing()}
+	r.earlier = readEarlier(p, options.Sidecar, r.seal.timestamp)
 	d := p.Document
 	switch {
 	case d.Unread:
@@ -74,15 +81,27 @@ func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) 
 		return r.rounds(ctx)
 	case d.HasExtras && r.Always:
 		result, err := r.rounds(ctx)
-		if err != nil || len(result.Gaps) == 0 {
+		if err != nil || len(p.Gaps)+len(r.receipt.Gaps) == 0 {
 			return result, err
 		}
 	case r.Always && len(p.Gaps) == 0:
-		file, err := d.Source.Bytes()
-		return &Result{File: file, Report: r.report(r.receipt), Notes: r.notes()}, err
+		return r.unchanged(ctx)
 	}
 	notes := append([]string{"Nothing was found to remove, so no file was written."}, r.unmatched()...)
 	return &Result{Gaps: p.Gaps, Notes: notes}, nil
+}
+
+// unchanged returns the source as the result.
+func (r *redaction) unchanged(ctx context.Context) (*Result, error) {
+	file, err := r.plan.Document.Source.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	err = r.earlier.confirm(ctx, r.plan.Document)
+	return &Result{
+		File: file, Report: r.report(r.receipt), EarlierRegions: len(r.earlier.regions),
+		Gaps: r.gaps(r.receipt), Notes: r.notes(),
+	}, err
 }
 
 func refused(gaps []doc.Gap, note string) *Result {
@@ -111,6 +130,7 @@ func (r *redaction) rounds(ctx context.Context) (*Result, error) {
 		}
 		if err == nil {
 			r.plan.Revise(d, receipt.Text)
+			err = r.earlier.confirm(ctx, d)
 		}
 		survivor := verifier.Wait()
 		switch {
@@ -164,7 +184,8 @@ func (r *redaction) finish(ctx context.Context, file []byte) (*Result, error) {
 		}
 	}
 	result := &Result{File: file, Report: r.report(r.receipt), Sealed: r.seal.isUsed, Gaps: r.gaps(r.receipt), Tally: r.tally}
-	occupied, err := audit.Occupied(ctx, d, result.Report.Regions)
+	result.EarlierRegions = len(r.earlier.regions) // each round has confirmed them
+	occupied, err := audit.Occupied(ctx, d, result.Report.Regions[result.EarlierRegions:])
 	if err != nil {
 		return nil, err
 	}
@@ -190,7 +211,9 @@ func (r *redaction) stillVisible() (pages []int) {
 	return pages
 }
 
-func (r *redaction) notes() []string { return append(r.unmatched(), r.seal.notes()...) }
+func (r *redaction) notes() []string {
+	return slices.Concat(r.unmatched(), r.earlier.notes(), r.seal.notes())
+}
 
 // unmatched warns of texts that were not found, by number, since they are secrets.
 func (r *redaction) unmatched() (notes []string) {

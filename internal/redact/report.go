@@ -18,17 +18,21 @@ func (r *redaction) gaps(receipt doc.Receipt) []doc.Gap {
 			gaps = append(gaps, gap)
 		}
 	}
+	if len(gaps) == 0 && r.earlier.isIncomplete(gaps) {
+		gaps = append(gaps, earlierGap)
+	}
 	return gaps
 }
 
 // report returns the audit of a redaction that did what the receipt says.
 func (r *redaction) report(receipt doc.Receipt) audit.Report {
+	regions := r.auditedRegions(receipt.Regions)
 	report := audit.Report{
 		Version:          audit.Version,
 		Verdict:          audit.Pass,
 		PageCount:        r.plan.Document.PageCount(),
-		RegionCount:      len(receipt.Regions),
-		Regions:          r.auditedRegions(receipt.Regions),
+		RegionCount:      len(regions),
+		Regions:          regions,
 		Removed:          []audit.Removal{},
 		Warnings:         []string{},
 		Disclosures:      []string{audit.DisclosureScope},
@@ -42,41 +46,54 @@ func (r *redaction) report(receipt doc.Receipt) audit.Report {
 	for _, what := range slices.Sorted(maps.Keys(receipt.Removed)) {
 		report.Removed = append(report.Removed, audit.Removal{What: what, Count: receipt.Removed[what]})
 	}
-	hasGaps := len(r.gaps(receipt)) > 0
+	gaps := r.gaps(receipt)
+	hasGaps := len(gaps) > 0
 	for _, warning := range audit.Warnings() {
-		if slices.Contains(receipt.Warnings, warning) || warning == audit.WarningNotSearched && hasGaps {
+		isNew := slices.Contains(receipt.Warnings, warning) || warning == audit.WarningNotSearched && hasGaps
+		if isNew || r.earlier.warns(warning, gaps) {
 			report.Warnings = append(report.Warnings, warning)
 		}
 	}
 	// A region is emptied whether or not anything else could be read.
-	if hasGaps && (r.plan.Searches() || r.plan.IsRepair()) {
+	readsAll := r.plan.Searches() || r.plan.IsRepair()
+	if hasGaps && readsAll || r.earlier.isIncomplete(gaps) {
 		report.Verdict = audit.Incomplete
 	}
 	return report
 }
 
-// auditedRegions replaces a caller's reason if it has a word in common with what went.
+// auditedRegions returns the earlier regions and then the new ones. It replaces
+// a caller's reason if that has a word in common with what went.
 func (r *redaction) auditedRegions(regions []doc.Region) []audit.Region {
-	isTelltale := map[string]bool{}
-	for _, given := range r.plan.Regions {
-		if _, known := isTelltale[given.Reason]; !known {
-			isTelltale[given.Reason] = r.plan.Mentions(given.Reason)
-		}
+	audited := append(make([]audit.Region, 0, len(r.earlier.regions)+len(regions)), r.earlier.regions...)
+	given := map[string]bool{}
+	for _, region := range r.earlier.regions {
+		given[region.ReasonCode] = region.ReasonCode != audit.Unmarked && region.ReasonCode != audit.Earlier
 	}
-	audited := make([]audit.Region, len(regions))
-	for i, region := range regions {
-		if isTelltale[region.Reason] {
-			region.Reason = plan.OtherReason
-		}
-		audited[i] = audit.Region{
-			Page:         region.Page,
-			BBox:         region.Box,
-			Timestamp:    r.seal.timestamp,
-			ReasonCode:   region.Reason,
-			Verification: audit.Verification{Result: audit.Pass}, // no report is given unless all pass
+	for _, region := range r.plan.Regions {
+		given[region.Reason] = true
+	}
+	isTelltale := map[string]bool{}
+	for reason, isCallers := range given {
+		isTelltale[reason] = isCallers && r.plan.Mentions(reason)
+	}
+	for _, region := range regions {
+		audited = append(audited, passedRegion(region.Area, region.Reason, r.seal.timestamp))
+	}
+	for i := range audited {
+		if isTelltale[audited[i].ReasonCode] {
+			audited[i].ReasonCode = plan.OtherReason
 		}
 	}
 	return audited
+}
+
+// passedRegion returns an audit's entry. No report is given unless all its regions pass.
+func passedRegion(area doc.Area, reason, timestamp string) audit.Region {
+	return audit.Region{
+		Page: area.Page, BBox: area.Box, Timestamp: timestamp, ReasonCode: reason,
+		Verification: audit.Verification{Result: audit.Pass},
+	}
 }
 
 // Write writes the file and, beside it, its audit. Either both come to exist, or neither.

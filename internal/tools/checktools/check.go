@@ -4,9 +4,7 @@ package checktools
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
@@ -79,7 +77,7 @@ func verify(ctx context.Context, env *job.Env, in input.PDF) (results.Verified, 
 	if err != nil {
 		return results.Verified{}, err
 	}
-	report, problem := readSidecar(env, input.Unmask(env, in.PDFPath), d)
+	report, problem := input.Sidecar(env, in.PDFPath, d)
 	var occupied []audit.Region
 	if report != nil {
 		occupied, err = audit.Occupied(ctx, d, report.Regions)
@@ -89,19 +87,4 @@ func verify(ctx context.Context, env *job.Env, in input.PDF) (results.Verified, 
 		result.Note = input.Withhold(env, fmt.Sprintf("Only the full check was run: %v.", problem))
 	}
 	return result, err
-}
-
-// readSidecar returns neither a report nor an error if there is no sidecar.
-func readSidecar(env *job.Env, path string, d *doc.Document) (*audit.Report, error) {
-	sidecar, err := env.Files.ReadFile(audit.SidecarPath(path))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	data, err := d.Source.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	return audit.ReadSidecar(sidecar, data)
 }

@@ -39,7 +39,8 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 		return RedactedFile{}, err
 	}
 	kind := p.Document.Kind
-	origin := o.originOf(p.Document, grant) // now, so that a large source can be freed after the first round
+	origin := o.originOf(p.Document, grant)                       // now, so that a large source can be freed after the first round
+	o.options.Sidecar, _ = input.Sidecar(env, o.path, p.Document) // one for other bytes says nothing of these
 	result, err := redact.Apply(ctx, p, Options(env, o.options, o.reading, grant))
 	if err != nil {
 		return RedactedFile{}, err

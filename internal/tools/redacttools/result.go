@@ -44,7 +44,8 @@ func resultOf(o order, kind doc.Kind, result *redact.Result, note string) Redact
 	report := result.Report
 	report.Regions = report.Regions[:min(len(report.Regions), redact.MaxListed)]
 	r.Output, r.Verdict, r.Audit = &o.outputPath, &report.Verdict, &report
-	r.RegionCount, r.RedactedCount, r.StillVisibleOn = report.RegionCount, result.Count, result.StillVisibleOn
+	r.RegionCount = report.RegionCount - result.EarlierRegions
+	r.RedactedCount, r.StillVisibleOn = result.Count, result.StillVisibleOn
 	if kind == doc.PDF {
 		r.Redacted.Redacted = result.Values
 	} else {

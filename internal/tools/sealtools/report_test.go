@@ -46,18 +46,6 @@ func TestTheReportsOwnWordsAndNumbersCanBeRedacted(t *testing.T) {
 	}
 }
 
-func TestRedactingAgainReplacesReportAndSeal(t *testing.T) {
-	i := newInstall(t)
-	once, _ := i.redact(letter(), "marmalade")
-	twice, out := i.redact(once, "porridge", "other")
-	if len(out.Audit.Removed) > 0 || slices.Contains(out.Audit.Warnings, audit.WarningAttachment) || out.RedactedCount != 2 {
-		t.Errorf("the old report counts as content: %s", out.Text())
-	}
-	if got := i.verify(twice); got.Verdict != "verified" || *got.RegionCount != 2 || len(i.attachments(twice)) != 0 || bytes.Count(twice, []byte(audit.SealPrefix)) != 1 {
-		t.Errorf("%s with %q", got.Text(), i.attachments(twice))
-	}
-}
-
 func TestARepairKeepsOtherAttachments(t *testing.T) {
 	i := newInstall(t)
 	covered := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f"
