@@ -11,15 +11,24 @@ import (
 
 // paragraph gathers the runs below n and adds a block for each way of reading them.
 func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
-	var runs []run
+	runs := r.spareRuns
+	if runs == nil {
+		runs = new([]run)
+	}
+	r.spareRuns = nil                                              // a paragraph in a text box needs its own
 	if sc.runHiding != doc.Visible && !sc.runHiding.Deliberate() { // a text box inside a deleted or hidden run
 		sc.hiding = sc.runHiding.Within(sc.hiding)
 	}
 	r.paragraphs++
 	block, labels := doc.Block{Row: r.paragraphs, Hiding: sc.hiding, Traits: sc.traits}, sc.labels
-	sc.runs, sc.labels, sc.runHiding = &runs, doc.Labels{}, doc.Visible
+	if r.hiding == doc.Orphan { // such as a slide that was deleted
+		block.Traits |= doc.WasOnPage
+	}
+	sc.runs, sc.labels, sc.runHiding = runs, doc.Labels{}, doc.Visible
 	r.children(n, sc)
-	r.addReadings(block, labels, runs)
+	r.addReadings(block, labels, *runs)
+	*runs = (*runs)[:0]
+	r.spareRuns = runs
 }
 
 // isShown reports whether a run belongs to the running text, as covered words do.

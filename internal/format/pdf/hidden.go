@@ -3,6 +3,7 @@ package pdf
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
@@ -56,19 +57,67 @@ func hiddenText(page *Page) []doc.HiddenSpan {
 					break
 				}
 			}
-			spans = appendHidden(spans, page, items, first, last+1, cause)
+			spans = append(spans, spansIn(page, items, first, last+1, cause)...)
 			first = last
 		}
 	}
 	// Glyphs that overprint each other share their text, so their spans can overlap.
 	bounds := func(h doc.HiddenSpan) (int, int) { return int(h.Start), int(h.End) }
-	return span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
-		into.End, into.Hiding, into.InGap = int32(end), sight.Stronger(into.Hiding, next.Hiding), into.InGap || next.InGap
+	spans = span.Merge(spans, bounds, func(into *doc.HiddenSpan, next doc.HiddenSpan, end int) {
+		into.End, into.Hiding = int32(end), sight.Stronger(into.Hiding, next.Hiding)
+		into.InGap = into.InGap || next.InGap
 	})
+	takeInBreaks(page, spans)
+	return spans
 }
 
-// appendHidden adds a span for each stretch of line[first:last] between wide gaps.
-func appendHidden(spans []doc.HiddenSpan, page *Page, line []layout.Item, first, last int, cause doc.Hiding) []doc.HiddenSpan {
+// takeInBreaks extends hidden text that is printed over a word, or squeezed into one, to the spaces and
+// line ends that laying it out put there. The page's text without it then has the word whole, as a reader does.
+func takeInBreaks(page *Page, spans []doc.HiddenSpan) {
+	isBreak := func(from, to int32) bool { return strings.TrimSpace(page.Text[from:to]) == "" }
+	for len(spans) > 0 {
+		n := 1
+		for n < len(spans) && isBreak(spans[n-1].End, spans[n].Start) {
+			n++
+		}
+		group := spans[:n]
+		spans = spans[n:]
+		start := len(strings.TrimRight(page.Text[:group[0].Start], " \t\n"))
+		end := len(page.Text) - len(strings.TrimLeft(page.Text[group[len(group)-1].End:], " \t\n"))
+		if !interruptsWord(page, start, end, group) {
+			continue
+		}
+		group[0].Start, group[len(group)-1].End = int32(start), int32(end)
+		for i := 1; i < len(group); i++ {
+			group[i-1].End = group[i].Start
+		}
+	}
+}
+
+// interruptsWord reports whether the glyphs on each side of Text[start:end] are
+// as close as the letters of a word, but for the room that tiny text takes.
+func interruptsWord(page *Page, start, end int, hidden []doc.HiddenSpan) bool {
+	before, after := page.Between(start-1, start), page.Between(end, end+1)
+	if len(before) == 0 || len(after) == 0 {
+		return false
+	}
+	left, right := page.Glyph(before[len(before)-1]), page.Glyph(after[0])
+	run := &page.Scene.Runs[left.Run]
+	room := layout.WordGap * run.Size
+	for _, h := range hidden {
+		if h.Hiding.Deliberate() {
+			return false
+		}
+		if h.Hiding == doc.Tiny {
+			room += h.Area[1].Sub(h.Area[0]).Len()
+		}
+	}
+	return right.Origin.Sub(left.Origin.Add(run.Along.Scale(left.Extent()))).Len() <= room
+}
+
+// spansIn returns a span for each stretch of line[first:last] between wide gaps.
+func spansIn(page *Page, line []layout.Item, first, last int, cause doc.Hiding) []doc.HiddenSpan {
+	var spans []doc.HiddenSpan
 	for _, stretch := range page.Stretches(line[first:last]) {
 		lead, quad := stretch.Items[0], stretch.Quad
 		hidden := doc.HiddenSpan{Span: doc.Span{Start: lead.Start, End: lead.End}, Hiding: cause, Area: &quad}
