@@ -18,8 +18,9 @@ const (
 	coreHalf = 6
 	// reach is how far a word's ink can begin or end from the steps of its characters.
 	reach = 2 * stepWidth
-	// accentGap is how far a dot, accent or comma can be from the letters, up or down.
-	accentGap = 7
+	// accentGap is how far a dot or accent can be above the letters, and commaGap how far a comma or cedilla
+	// can be below them. What lies further down is the next line's.
+	accentGap, commaGap = 7, 2
 	// sliver is the most pixels that a speck has.
 	sliver = 3
 )
@@ -161,7 +162,7 @@ func (k *stripInk) wordBounds(start, end int, cell image.Rectangle) (bounds imag
 		}
 	}
 	hasLetters := !bounds.Empty()
-	around := image.Rect(near.Min.X, bounds.Min.Y-accentGap, near.Max.X, bounds.Max.Y+accentGap)
+	around := image.Rect(near.Min.X, bounds.Min.Y-accentGap, near.Max.X, bounds.Max.Y+commaGap)
 	if !hasLetters {
 		around = near.Intersect(k.inner())
 	}

@@ -2,6 +2,7 @@ package ppocr
 
 import (
 	"image"
+	"slices"
 	"unicode"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
@@ -59,6 +60,15 @@ func (l *line) legibility() float64 {
 	return l.confidence * float64(min(read, stripHeight*len(l.characters))) / float64(all)
 }
 
+// isGuesswork asks more of a line the more letters and digits it has. One smudge pulls down the mean of a short
+// line of print, but only handwriting or another script does that to a long one.
+func (l *line) isGuesswork() bool {
+	const short, long, leastIfShort, leastIfLong = 6, 15, 0.78, 0.85
+	letters := slices.DeleteFunc(slices.Clone(l.characters), func(c character) bool { return !c.isAlphanumeric() })
+	share := min(float64(len(letters)-short)/(long-short), 1)
+	return share >= 0 && meanConfidence(letters) < leastIfShort+share*(leastIfLong-leastIfShort)
+}
+
 // isMimicry reports whether a line seems to be in a script whose letters look like Latin ones. Cyrillic reads with
 // a confidence of about 0.87, which worn print has too, but with capitals in the middle of its words: "leTpoB".
 func (l *line) isMimicry() bool {
@@ -113,7 +123,7 @@ func (p *page) unread(lines []*line) (areas []ocr.Unread) {
 	}
 	var failed []*line
 	for _, l := range lines {
-		if l.isWriting() && (l.legibility() < doubtful || l.isMimicry()) {
+		if l.isWriting() && (l.legibility() < doubtful || l.isGuesswork() || l.isMimicry()) {
 			failed = append(failed, l)
 			continue
 		}
