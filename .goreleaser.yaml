@@ -1,4 +1,5 @@
 # Builds the whole release into dist/. Publishing is the release workflow's job.
+# Run it through make, which first puts the models where the build embeds them.
 version: 2
 project_name: lacuna
 

@@ -5,6 +5,7 @@ ENV CGO_ENABLED=0 GOTOOLCHAIN=auto
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+RUN go run ./internal/vision/models/fetch -optional
 ARG TARGETOS TARGETARCH VERSION
 RUN GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o /lacuna \
     -ldflags "-s -w -X github.com/lacuna-mcp/lacuna/internal/version.Version=$VERSION" ./cmd/full

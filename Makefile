@@ -10,7 +10,9 @@ SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
 AREAS   ?= nesting
-SUITES  ?= text alarms redact probe check remove detect
+SUITES  ?= text alarms redact probe check remove detect scans
+# A folder to take the models from, in place of their makers.
+MODELS  ?=
 
 EXE        := $(shell go env GOEXE)
 LDFLAGS    := -s -w -X github.com/lacuna-mcp/lacuna/internal/version.Version=$(VERSION)
@@ -18,15 +20,21 @@ GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/goreleaser$(EXE)
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint$(EXE)
 OWN_LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint$(EXE)
 GOLANGCI   := $(or $(shell golangci-lint version 2>/dev/null | grep -qF ' $(GOLANGCI_VERSION) ' && command -v golangci-lint),$(OWN_LINTER))
+FETCH      := GOOS= GOARCH= go run ./internal/vision/models/fetch -from '$(MODELS)'
 NODE_TOOLS := e2e/node_modules/.package-lock.json
 
-.PHONY: build bundles test e2e lint bench fuzz soak measure release-snapshot release release-check clean
+.PHONY: build models bundles test test-arm64 e2e lint bench fuzz soak measure clean
+.PHONY: release-snapshot release release-files release-check
 
 build: export CGO_ENABLED := 0
 build:
+	$(FETCH) -optional
 	go build -ldflags '$(LDFLAGS)' -o bin/lacuna$(EXE) ./cmd/full
 	go build -ldflags '$(LDFLAGS)' -o bin/lacuna-free$(EXE) ./cmd/free
 	go build -ldflags '$(LDFLAGS)' -o bin/lacuna-bundle$(EXE) ./cmd/bundle
+
+models:
+	$(FETCH)
 
 bundles: build
 	bin/lacuna-bundle$(EXE) release --local --version $(VERSION) bin $(BUNDLES)
@@ -34,6 +42,10 @@ bundles: build
 test:
 	go test ./...
 	$(MAKE) e2e
+
+# The NEON kernels and, if the models are in place, both networks. Needs qemu-user.
+test-arm64:
+	GOARCH=arm64 CGO_ENABLED=0 go test -short -exec qemu-aarch64 ./internal/vision/infer/... ./internal/vision/ppocr
 
 e2e: $(NODE_TOOLS)
 	rm -rf build/bundles
@@ -63,7 +75,10 @@ measure:
 else
 measure: build build/cases/cases.json
 	@missed=; for suite in $(SUITES); do \
-	  case $$suite in check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; *) data=$(SHARED)/corpus;; esac; \
+	  case $$suite in \
+	    check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; scans) data=$(SHARED)/scans;; \
+	    *) data=$(SHARED)/corpus;; \
+	  esac; \
 	  echo "== $$suite"; \
 	  $(PYTHON) -B $(SHARED)/tools/measure.py bin/lacuna$(EXE) $$suite $$data || missed="$$missed $$suite"; \
 	done; \
@@ -75,11 +90,17 @@ build/cases/cases.json: $(SHARED)/tools/make_cases.py
 	$(PYTHON) $< $(@D)
 endif
 
-# Neither target publishes; the release workflow does that.
+# None of these publishes; the release workflow does that.
 release-snapshot: $(GORELEASER)
+	$(FETCH) -optional
 	$(GORELEASER) release --clean --snapshot
 
-release: $(GORELEASER)
+release:
+	$(FETCH) -official
+	$(MAKE) release-files
+
+# A release with whatever models MODELS names. Only release-check should ask for it by itself.
+release-files: models $(GORELEASER)
 	@echo "$$LACUNA_VENDOR_KEY" | grep -qxE '[A-Za-z0-9+/]{43}=' || \
 	  { echo "LACUNA_VENDOR_KEY must be the vendor's public key in base64; see docs/releasing.md" >&2; exit 1; }
 	$(GORELEASER) release --clean
@@ -87,7 +108,8 @@ release: $(GORELEASER)
 release-check: build $(GORELEASER) $(ACTIONLINT) $(NODE_TOOLS) e2e/release/node_modules/.package-lock.json
 	$(ACTIONLINT)
 	$(GORELEASER) check
-	TOOLS='$(TOOLS)' SERVER_SCHEMA='$(SHARED)/reference/schemas/server.schema.json' \
+	MAKEFLAGS= MODELS='$(abspath $(MODELS))' \
+	  TOOLS='$(TOOLS)' SERVER_SCHEMA='$(SHARED)/reference/schemas/server.schema.json' \
 	  node --test --test-concurrency=1 e2e/release/*.check.js
 
 clean:

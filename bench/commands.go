@@ -140,7 +140,7 @@ func limits() []limit {
 		{name: "check, 100,000-row workbook", line: "lacuna check rows.xlsx", within: 5 * time.Second},
 		{name: "redact, 100,000-row workbook", line: "lacuna redact -o out/a.xlsx rows.xlsx", within: 5 * time.Second},
 		{name: "find, 20,000 findings", line: "lacuna find findings.pdf"},
-		{name: "check, 2-page scan without text (Tesseract's time)", line: "lacuna check bare-scan.pdf"},
+		{name: "check, 2-page scan without text", line: "lacuna check bare-scan.pdf"},
 	}
 	for _, large := range [][3]string{
 		{"20,000 findings", "findings.pdf"},

@@ -39,6 +39,7 @@ jobs:
       - name: Install make
         if: runner.os == 'Windows'
         run: choco install make --no-progress
+      - run: make models
       - run: make lint
         if: runner.os == 'Linux'
       - run: make test

@@ -40,6 +40,7 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false # another workflow could have written it
+      # This fails unless the models are their makers' own files.
       - run: make release
         env:
           GORELEASER_CURRENT_TAG: ${{ github.ref_name }}

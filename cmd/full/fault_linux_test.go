@@ -169,6 +169,7 @@ func TestInterruptedCallsLeaveNothing(t *testing.T) {
 				d := newDesk(t)
 				d.write("a.pdf", scan)
 				server := d.command(c.binary(t))
+				server.Env = append(server.Env, "LACUNA_OCR=tesseract")
 				client := newCaller(d.connect(server))
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()

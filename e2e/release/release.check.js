@@ -133,8 +133,10 @@ test("a release takes its version from the tag, and its owner and vendor key fro
   const cwd = clone();
   const { vendorKey, licenseFile } = newVendor();
   run(["git", "tag", "v1.2.3"], { cwd });
-  run(["make", "release"], { cwd, status: 2, env: { LACUNA_VENDOR_KEY: "" } });
-  run(["make", "release"], { cwd, env: { GITHUB_REPOSITORY: "Some-Owner/fork", LACUNA_VENDOR_KEY: vendorKey } });
+  // `make release` refuses any models but their makers' own.
+  const target = process.env.MODELS ? "release-files" : "release";
+  run(["make", target], { cwd, status: 2, env: { LACUNA_VENDOR_KEY: "" } });
+  run(["make", target], { cwd, env: { GITHUB_REPOSITORY: "Some-Owner/fork", LACUNA_VENDOR_KEY: vendorKey } });
   const entry = readJSON(cwd, "dist/lacuna.server.json");
   assert.equal(entry.name, "io.github.Some-Owner/lacuna");
   assert.equal(entry.packages[1].identifier, "https://github.com/Some-Owner/fork/releases/download/v1.2.3/lacuna_1.2.3_desktop.mcpb");

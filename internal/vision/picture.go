@@ -65,12 +65,15 @@ func onPaper(picture image.Image) *image.Gray {
 	return gray
 }
 
-// lumaOf copies the shades that a scan or a JPEG already has. For other pictures it returns nil.
+// lumaOf returns the shades that a scan or a JPEG already has. For other pictures it returns nil.
 func lumaOf(picture image.Image) *image.Gray {
 	var shades []uint8
 	var stride int
 	switch p := picture.(type) {
 	case *image.Gray:
+		if p.Rect.Min == (image.Point{}) && p.Stride == p.Rect.Dx() {
+			return p
+		}
 		shades, stride = p.Pix, p.Stride
 	case *image.YCbCr:
 		shades, stride = p.Y, p.YStride

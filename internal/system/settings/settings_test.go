@@ -38,11 +38,13 @@ func TestValues(t *testing.T) {
 		"LACUNA_ALLOWED_DIRS": "${HOME}/a" + string(filepath.ListSeparator) + "~", "LACUNA_ALLOW_RAW": "True",
 		"LACUNA_RELEASE_DIR": "${HOME}/$out", "LACUNA_RELEASE": " Both ", "LACUNA_TOOLSETS": "PDF, probe",
 		"LACUNA_TIMEOUT_MS": "1500", "LACUNA_FREE_CAP": "0", "LACUNA_MAX_MEMORY_MB": "4096", "LACUNA_OCR_BIN": "tesseract",
+		"LACUNA_OCR":       "Tesseract",
 		"LACUNA_HTTP_HOST": "[::1]", "LACUNA_HTTP_ORIGINS": "https://A.example/, http://localhost:3000", "PORT": "not ours",
 	}
 	want := Default()
 	want.AllowedDirs, want.AllowRaw = []string{filepath.Join(home, "a"), home}, true
 	want.ReleaseDir, want.Release, want.Toolsets = filepath.Join(home, "$out"), ReleaseBoth, []Toolset{PDF, Probe}
+	want.OCR = OCRTesseract
 	want.Timeout, want.FreeCap, want.MaxMemory, want.OCRBin = 1500*time.Millisecond, 0, 4<<30, "tesseract"
 	want.HTTPHost, want.HTTPOrigins = "::1", []string{"https://a.example", "http://localhost:3000"}
 	got, err := Load(env.get, Arguments{})

@@ -40,7 +40,7 @@ func (g *graph) filterOf(n *onnx.Node) *filter {
 		require(len(t.Shape) == 2, "its weights are not a matrix")
 		f.Shape = kernel.Shape{Outputs: t.Shape[1], Inputs: t.Shape[0], Height: 1, Width: 1}
 		f.weights = make([]float32, len(t.Data))
-		for i, weight := range t.Data {
+		for i, weight := range t.Data { // transposed
 			f.weights[i%f.Outputs*f.Inputs+i/f.Outputs] = weight
 		}
 	default:

@@ -32,11 +32,32 @@ func (l *Lender) Borrow() *Workspace {
 	default:
 		l.pool.Wait(func() { l.loans <- struct{}{} })
 	}
+	if w := l.take(); w != nil {
+		return w
+	}
+	return &Workspace{Cores: l.pool}
+}
+
+// BorrowIdle returns a workspace that has been used before and that nobody is waiting for, or nil.
+func (l *Lender) BorrowIdle() *Workspace {
+	select {
+	case l.loans <- struct{}{}:
+	default:
+		return nil
+	}
+	w := l.take()
+	if w == nil {
+		<-l.loans
+	}
+	return w
+}
+
+func (l *Lender) take() *Workspace {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	last := len(l.free) - 1
 	if last < 0 {
-		return &Workspace{Cores: l.pool}
+		return nil
 	}
 	w := l.free[last]
 	l.free[last], l.free = nil, l.free[:last]

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxWorkspace bounds a workspace, in floats: 512 MB. The line detector needs an eighth of it.
+	// maxWorkspace bounds a workspace, in floats: 512 MB. The line detector needs a ninth of it.
 	maxWorkspace = 128 << 20
 	// slabFactor is how many times larger the first slab is than the input. The line detector needs 7.7 times.
 	// What does not fit gets a slab of its own, for one run.
@@ -81,7 +81,7 @@ func (w *Workspace) reset(kernels *kernel.Set, inputSize int) {
 		data = w.slabs[0].data
 	}
 	if len(data) < size {
-		data = make([]float32, size)
+		data = make([]float32, max(size, len(data)+len(data)/4)) // so that it seldom grows again
 		preferHugePages(data)
 	}
 	w.kernels, w.step, w.slabs = kernels, 0, []*slab{{data: data}}
@@ -90,7 +90,7 @@ func (w *Workspace) reset(kernels *kernel.Set, inputSize int) {
 // split calls do on parts of the range 0 to n, on several cores if the work is worth waking them for.
 // cost is that of one item, in multiply-adds.
 func (w *Workspace) split(n, cost int, do func(from, to int)) {
-	const partCost = 4 << 20 // about 50 µs
+	const partCost = 12 << 20 // about 0.1 ms
 	parts := 1
 	if w.Cores != nil {
 		parts = max(min(n*cost/partCost, n), 1)

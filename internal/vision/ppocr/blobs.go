@@ -1,6 +1,9 @@
 package ppocr
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // A run is a stretch of marked pixels in one row, from start to just before end.
 type run struct{ y, start, end int }
@@ -11,43 +14,66 @@ type blob struct {
 	bounds image.Rectangle
 }
 
-// findBlobs returns the blobs of the pixels whose shades are from low to high. The image's origin must be zero.
-func findBlobs(img *image.Gray, low, high uint8) []blob {
-	var runs []run
-	var parents []int // a union-find forest, in which the root of each tree is its first run
-	root := func(i int) int {
-		for parents[i] != i {
-			parents[i] = parents[parents[i]]
-			i = parents[i]
-		}
-		return i
-	}
+// A blobFinder keeps its memory from one image to the next, so its blobs last only until it is used again.
+type blobFinder struct {
+	runs, sorted []run
+	parents      []int // a union-find forest, in which the root of each tree is its first run
+	blobs        []blob
+}
+
+// find returns the blobs of the pixels whose shades are from low to high. The image's origin must be zero.
+func (f *blobFinder) find(img *image.Gray, low, high uint8) []blob {
+	f.runs, f.parents = f.runs[:0], f.parents[:0]
 	above := 0
 	for y := range img.Rect.Dy() {
-		first := len(runs)
-		runs = appendRuns(runs, img.Pix[y*img.Stride:][:img.Rect.Dx()], y, low, high)
-		for i := first; i < len(runs); i++ {
-			parents = append(parents, i)
-			for above < first && runs[above].end < runs[i].start {
+		first := len(f.runs)
+		f.runs = appendRuns(f.runs, img.Pix[y*img.Stride:][:img.Rect.Dx()], y, low, high)
+		for i := first; i < len(f.runs); i++ {
+			f.parents = append(f.parents, i)
+			for above < first && f.runs[above].end < f.runs[i].start {
 				above++
 			}
-			for j := above; j < first && runs[j].start <= runs[i].end; j++ {
-				a, b := root(i), root(j)
-				parents[max(a, b)] = min(a, b)
+			for j := above; j < first && f.runs[j].start <= f.runs[i].end; j++ {
+				a, b := f.root(i), f.root(j)
+				f.parents[max(a, b)] = min(a, b)
 			}
 		}
 		above = first
 	}
-	var blobs []blob
-	numbers := make([]int, len(runs))
-	for i, r := range runs {
-		if root(i) == i {
-			numbers[i], blobs = len(blobs), append(blobs, blob{})
+	return f.gather()
+}
+
+func (f *blobFinder) root(i int) int {
+	for f.parents[i] != i {
+		f.parents[i] = f.parents[f.parents[i]]
+		i = f.parents[i]
+	}
+	return i
+}
+
+// gather sorts the runs by their trees.
+func (f *blobFinder) gather() []blob {
+	// A parent comes before its children, so one pass can replace each run's parent with the number of its blob.
+	numbers := f.parents
+	var sizes []int
+	for i, parent := range f.parents {
+		if parent == i {
+			numbers[i], sizes = len(sizes), append(sizes, 0)
+		} else {
+			numbers[i] = numbers[parent]
 		}
-		b := &blobs[numbers[root(i)]]
+		sizes[numbers[i]]++
+	}
+	f.sorted, f.blobs = slices.Grow(f.sorted[:0], len(f.runs)), f.blobs[:0]
+	start := 0
+	for _, size := range sizes {
+		f.blobs, start = append(f.blobs, blob{runs: f.sorted[start:start]}), start+size
+	}
+	for i, r := range f.runs {
+		b := &f.blobs[numbers[i]]
 		b.runs, b.bounds = append(b.runs, r), b.bounds.Union(r.bounds())
 	}
-	return blobs
+	return f.blobs
 }
 
 func appendRuns(runs []run, row []uint8, y int, low, high uint8) []run {

@@ -16,7 +16,7 @@ const (
 	// closeEnough is the scale from which no further look is taken: legible print is then large enough to be found.
 	closeEnough = 0.8
 	// thinCore is the thickness, in the detector's pixels, below which it breaks lines up and misplaces their edges.
-	thinCore = 4.5
+	thinCore = 4
 	// cellSide is in pixels at the scale of the next look. A cell holds a letter or two of the print that it is for.
 	cellSide = 16
 	// leastCells is how many cells in a row a word takes.
@@ -106,7 +106,7 @@ func leftOver(p *page, lines []*line, scale float64) []geom.Rect {
 	}
 	markBusyCells(p, cells, scale)
 	toPage, _ := toCells.Invert()
-	for _, b := range findBlobs(cells, busyCell, busyCell) {
+	for _, b := range new(blobFinder).find(cells, busyCell, busyCell) {
 		if max(b.bounds.Dx(), b.bounds.Dy()) >= leastCells {
 			areas = append(areas, textQuad(rectOf(b.bounds), toPage).Bounds().Grow(3*side))
 		}

@@ -14,7 +14,6 @@ import (
 
 // These are PaddleOCR's settings for the detector.
 const (
-	detectorSide    = 960 // pixels on the long side
 	mostEnlargement = 1.5
 	sideMultiple    = 32
 	markThreshold   = 0.2  // the probability from which a pixel is in the middle of a line
@@ -23,9 +22,12 @@ const (
 )
 
 const (
+	// detectorSide is the long side of the first look. PaddleOCR's 960 costs a third more, and reads about
+	// half a word in a hundred more.
+	detectorSide = 832
 	// tilePixels bounds one run of the detector, and so its memory. It holds a Letter or A4 page.
-	tilePixels  = 960 * 768
-	tileSide    = 832
+	tilePixels  = 832 * 704
+	tileSide    = 736
 	tileOverlap = 32 // pixels at a tile's inner edges, whose results are left to its neighbours
 	// leastCore is in the detector's pixels. A thinner region is a speck, or print that needs a closer look.
 	leastCore = 2
@@ -144,7 +146,7 @@ func inputOf(gray *image.Gray, mean, deviation [3]float32) infer.Image {
 func regionsOf(marks *image.Gray, toPage geom.Matrix) []region {
 	var regions []region
 	var hulls [][]geom.Point
-	for _, b := range findBlobs(marks, markThreshold*255, 255) {
+	for _, b := range new(blobFinder).find(marks, markThreshold*255, 255) {
 		var ends []geom.Point
 		sum := 0
 		for _, r := range b.runs {

@@ -65,3 +65,29 @@ func groupsOf(characters []character) (groups []group) {
 	}
 	return groups
 }
+
+// roomForDigits returns how much wider a line must be read again, or 1. CTC needs a blank step between two equal
+// characters, so where digits are cramped, "1111" comes out as "111", and a card number is no longer one.
+func roomForDigits(characters []character) float64 {
+	const (
+		leastDigits     = 7        // of a number that identifies someone
+		cramped, enough = 2.5, 3.0 // steps for each digit
+		mostRoom        = 1.5
+	)
+	digits, pairs, columns, repeats := 0, 0, 0, false
+	for i, c := range characters {
+		if !unicode.IsDigit(c.rune) {
+			continue
+		}
+		digits++
+		if i > 0 && unicode.IsDigit(characters[i-1].rune) {
+			pairs, columns = pairs+1, columns+c.start-characters[i-1].start
+			repeats = repeats || c.rune == characters[i-1].rune
+		}
+	}
+	steps := float64(columns) / float64(stepWidth*max(pairs, 1))
+	if digits < leastDigits || !repeats || steps >= cramped {
+		return 1
+	}
+	return min(enough/steps, mostRoom)
+}

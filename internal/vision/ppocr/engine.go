@@ -13,13 +13,14 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"sync"
 
 	"github.com/lacuna-mcp/lacuna/internal/vision/cores"
 	"github.com/lacuna-mcp/lacuna/internal/vision/infer"
 	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
-// detections is how many pictures can be in the detector at once. Each takes 70 MB, and uses the cores of those
+// detections is how many pictures can be in the detector at once. Each takes 56 MB, and uses the cores of those
 // that wait.
 const detections = 2
 
@@ -29,6 +30,7 @@ type Engine struct {
 	alphabet               []rune // by class
 	pool                   *cores.Pool
 	forDetector, forStrips *infer.Lender
+	finders                sync.Pool // of *blobFinder
 }
 
 // Load prepares the networks. characters lists the recogniser's classes, one a line.
@@ -37,6 +39,7 @@ func Load(detector, recogniser []byte, characters string, pool *cores.Pool) (e *
 		pool:        pool,
 		forDetector: infer.NewLender(pool, detections),
 		forStrips:   infer.NewLender(pool, pool.Size()),
+		finders:     sync.Pool{New: func() any { return new(blobFinder) }},
 	}
 	e.detector, err = infer.Load(detector, infer.Options{})
 	if err != nil {

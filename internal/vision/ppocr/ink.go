@@ -46,14 +46,14 @@ type stripInk struct {
 	columns          []int // the pixels of letters in each, leaving out where an underline would be
 }
 
-func inkOf(s strip) *stripInk {
+func inkOf(s strip, finder *blobFinder) *stripInk {
 	k := &stripInk{strip: s, columns: make([]int, s.Rect.Dx())}
 	middle, threshold := s.Rect.Dy()/2, s.paper-int(math.Ceil(inkShare*float64(s.paper-s.ink)))
 	if threshold >= s.paper {
 		return k
 	}
 	core := image.Rect(0, middle-coreHalf, s.Rect.Dx(), middle+coreHalf)
-	for _, b := range findBlobs(s.Gray, 0, uint8(threshold)) {
+	for _, b := range finder.find(s.Gray, 0, uint8(threshold)) {
 		switch {
 		case b.area() <= sliver:
 		case b.bounds.Overlaps(core):
@@ -77,8 +77,8 @@ func (k *stripInk) leaves(b blob) bool { return b.bounds.Min.Y == 0 || b.bounds.
 
 // fitToInk splits a line's characters into words, and finds the ink of each.
 // The recogniser says only roughly where a character is: its steps alone leave some ink out of nine words in ten.
-func (l *line) fitToInk(s strip) {
-	k, texts := inkOf(s), splitAtSpaces(l.characters)
+func (l *line) fitToInk(s strip, finder *blobFinder) {
+	k, texts := inkOf(s, finder), splitAtSpaces(l.characters)
 	cells, boxes := make([]image.Rectangle, len(texts)), make([]image.Rectangle, len(texts))
 	left := 0
 	for i, text := range texts {

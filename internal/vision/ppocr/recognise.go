@@ -24,9 +24,9 @@ const (
 	maxStripWidth = 6400
 	// strokePitch is the room that a strip gives each stroke along its line: about two steps a character, which is
 	// what CTC needs to spell a doubled one. Wide print is narrowed to it, and then reads both faster and better.
-	strokePitch = 10.5
+	strokePitch = 10
 	// mostNarrowing is the least share of its width that a line keeps.
-	mostNarrowing = 0.65
+	mostNarrowing = 0.6
 )
 
 // blank is CTC's class for a step without a new character.
@@ -77,11 +77,12 @@ type strip struct {
 // inner is the part of the strip that the detector's box covers.
 func (s strip) inner() image.Rectangle { return s.Rect.Inset(stripMargin) }
 
-func cutStrip(p *page, b box) strip {
+// cutStrip makes the line as wide as its strokes need, times room.
+func cutStrip(p *page, b box, room float64) strip {
 	natural := min(b.length/b.height*stripHeight, 2*maxStripWidth)
 	strokes := strokesAlong(p, b, int(natural)+1)
 	needed := float64(stripHeight/2) + strokePitch*float64(strokes)
-	steps := math.Round(min(max(needed, mostNarrowing*natural), natural) / stepWidth)
+	steps := math.Round(room * min(max(needed, mostNarrowing*natural), natural) / stepWidth)
 	width := min(max(int(steps), 2)*stepWidth, maxStripWidth)
 	size := image.Pt(width+2*stripMargin, stripHeight+2*stripMargin)
 	toPage := geom.Translate(-float64(size.X)/2, -float64(size.Y)/2).
@@ -118,12 +119,51 @@ func (s *strip) findShades() {
 	}
 }
 
+// forRecogniser returns the line without the strip's margin, and a little lower.
+func (s strip) forRecogniser() *image.Gray {
+	// The middle 44 rows, squeezed into 40, take a tenth less time than all 48 and read slightly better.
+	// The network still ends in three rows, as its last pool needs.
+	const taken, rows = 44, 40
+	out := image.NewGray(image.Rect(0, 0, s.inner().Dx(), rows))
+	for y := range rows {
+		source := float64(s.Rect.Dy()-taken)/2 + (float64(y)+0.5)*taken/rows - 0.5
+		top, share := math.Modf(source)
+		upper, weight := s.Pix[s.PixOffset(stripMargin, int(top)):], int(256*share)
+		row, lower := out.Pix[y*out.Stride:][:out.Stride], upper[s.Stride:]
+		for x := range row {
+			row[x] = uint8((int(upper[x])*(256-weight) + int(lower[x])*weight) >> 8)
+		}
+	}
+	return out
+}
+
 // recognise reads a region in the direction that its box has.
 func (e *Engine) recognise(ctx context.Context, p *page, r region) (*line, error) {
-	s := cutStrip(p, r.box)
-	seen := cropped(s.Gray, s.inner())
-	w := e.forStrips.Borrow()
-	defer e.forStrips.Return(w)
+	l, err := e.readStrip(ctx, cutStrip(p, r.box, 1), r)
+	if err != nil || l.confidence < doubtful {
+		return l, err
+	}
+	room := roomForDigits(l.characters)
+	if room == 1 {
+		return l, nil
+	}
+	// A reading that lost a digit is as confident as one that did not, so the wider wins unless it is clearly worse.
+	const tolerance = 0.03
+	wider, err := e.readStrip(ctx, cutStrip(p, r.box, room), r)
+	if err == nil && wider.confidence < l.confidence-tolerance {
+		return l, nil
+	}
+	return wider, err
+}
+
+func (e *Engine) readStrip(ctx context.Context, s strip, r region) (*line, error) {
+	seen := s.forRecogniser()
+	// Memory that the detector has finished with is quicker than fresh memory.
+	lender, w := e.forDetector, e.forDetector.BorrowIdle()
+	if w == nil {
+		lender, w = e.forStrips, e.forStrips.Borrow()
+	}
+	defer lender.Return(w)
 	half := [3]float32{0.5, 0.5, 0.5}
 	result, err := e.recogniser.RunOne(ctx, w, inputOf(seen, half, half))
 	if err != nil {
@@ -135,7 +175,9 @@ func (e *Engine) recognise(ctx context.Context, p *page, r region) (*line, error
 	l := &line{region: r, strokes: s.strokes, characters: decode(result.Values, e.alphabet)}
 	l.confidence = meanConfidence(l.characters)
 	restoreDigits(l.characters)
-	l.fitToInk(s)
+	finder := e.finders.Get().(*blobFinder)
+	defer e.finders.Put(finder)
+	l.fitToInk(s, finder)
 	return l, nil
 }
 

@@ -11,7 +11,7 @@ import (
 
 const (
 	// sure is the confidence from which a line is not tried another way up. Upside down, few lines reach 0.7.
-	sure = 0.9
+	sure = 0.85
 	// beyondDoubt is the confidence of clean print the right way up.
 	beyondDoubt = 0.95
 	// minTurnAspect is the length, in heights, below which a box holds one character, and is not turned.

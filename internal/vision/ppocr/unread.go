@@ -116,7 +116,6 @@ func (l *line) unreadParts(s strip, cells []image.Rectangle) (parts []geom.Quad)
 
 // unread returns the writing that could not be read, placed in the picture.
 func (p *page) unread(lines []*line) (areas []ocr.Unread) {
-	Debug(lines)
 	add := func(quad geom.Quad, lone bool) {
 		quad = quad.Transform(p.toPicture)
 		areas = append(areas, ocr.Unread{Quad: quad, Box: pixelsOf(quad.Bounds()).Intersect(p.picture), Lone: lone})
