@@ -28,6 +28,7 @@ func (g group) isNumber() bool {
 // restoreDigits reads O, o, I and l as digits within numbers: old-style figures and faxes give "175O" and "41l1".
 func restoreDigits(characters []character) {
 	const longestPlain = 4 // a longer number may be a code that starts with a letter, such as a passport's
+	restoreHyphens(characters)
 	groups := groupsOf(characters)
 	isNumber := func(i int) bool { return i >= 0 && i < len(groups) && groups[i].isNumber() }
 	for i, g := range groups {
@@ -43,6 +44,16 @@ func restoreDigits(characters []character) {
 			if !startsCode {
 				c.rune = digitLike(c.rune)
 			}
+		}
+	}
+}
+
+// restoreHyphens reads a dash between digits as a hyphen. Only the font tells them apart, and numbers use hyphens.
+func restoreHyphens(characters []character) {
+	for i := 1; i+1 < len(characters); i++ {
+		isBetweenDigits := digitLike(characters[i-1].rune) != 0 && digitLike(characters[i+1].rune) != 0
+		if characters[i].rune == '–' && isBetweenDigits {
+			characters[i].rune = '-'
 		}
 	}
 }
@@ -70,8 +81,8 @@ func groupsOf(characters []character) (groups []group) {
 // characters, so where digits are cramped, "1111" comes out as "111", and a card number is no longer one.
 func roomForDigits(characters []character) float64 {
 	const (
-		leastDigits     = 7        // of a number that identifies someone
-		cramped, enough = 2.5, 3.0 // steps for each digit
+		leastDigits     = 7         // of a number that identifies someone
+		cramped, enough = 2.35, 2.9 // steps for each digit
 		mostRoom        = 1.5
 	)
 	digits, pairs, columns, repeats := 0, 0, 0, false

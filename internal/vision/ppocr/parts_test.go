@@ -19,7 +19,7 @@ func charactersOf(text string) (characters []character) {
 
 func TestDigitsAreRestoredOnlyInNumbers(t *testing.T) {
 	for text, want := range map[string]string{
-		"in 175O, 536-22-8l47": "in 1750, 536-22-8147", "4111 llll 1111 l1ll": "4111 1111 1111 1111",
+		"in 175O, 536–22-8l47": "in 1750, 536-22-8147", "4111 llll 1111 l1ll": "4111 1111 1111 1111",
 		"Chicago, Ill. 60601": "", "12 I 14": "", "10oz": "", "5l of oil": "", "O12345678": "",
 	} {
 		characters := charactersOf(text)
