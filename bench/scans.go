@@ -74,7 +74,7 @@ func (b *bench) besideTesseract(r scanReader, tesseract func([]string) (time.Dur
 }
 
 func (b *bench) modelFolder() string {
-	return filepath.Join(b.root, "internal", "vision", "models", "files")
+	return filepath.Join(b.root, "internal/vision/models/files")
 }
 
 // processEach times a whole process for each file.

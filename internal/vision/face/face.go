@@ -96,7 +96,8 @@ func decode(results map[string]infer.Result, width, height int) ([]candidate, er
 			b, size := boxes[4*cell:], float64(stride)
 			x, y := (float64(cell%across)+float64(b[0]))*size, (float64(cell/across)+float64(b[1]))*size
 			dx, dy := math.Exp(float64(b[2]))*size/2, math.Exp(float64(b[3]))*size/2
-			candidates = append(candidates, candidate{geom.Rect{X0: x - dx, Y0: y - dy, X1: x + dx, Y1: y + dy}, score})
+			box := geom.Rect{X0: x - dx, Y0: y - dy, X1: x + dx, Y1: y + dy}
+			candidates = append(candidates, candidate{box, score})
 		}
 	}
 	return candidates, nil

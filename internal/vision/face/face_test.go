@@ -52,7 +52,8 @@ func TestWithModelsAPlainPictureHasNoFace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, size := range []image.Point{{1, 1}, {641, 3}, {700, 1001}} {
-		if faces, err := finder.Find(t.Context(), image.NewGray(image.Rectangle{Max: size})); err != nil || faces != nil {
+		faces, err := finder.Find(t.Context(), image.NewGray(image.Rectangle{Max: size}))
+		if err != nil || faces != nil {
 			t.Errorf("%v: got %v, %v", size, faces, err)
 		}
 	}

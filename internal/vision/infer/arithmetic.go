@@ -23,7 +23,8 @@ func (w *Workspace) combine(op kernel.Operation, a, b *tensor) *tensor {
 	order := layoutOf(a)
 	a, b = w.arranged(a, order), broadcast(b, a.shape)
 	out := w.tensor(order, a.shape...)
-	width, other := len(out.data), []float32(nil)
+	var other []float32
+	width := len(out.data)
 	if isPerChannel(b) && a.isIn(channelsLast) {
 		width, other = b.shape[1], b.data
 	} else {

@@ -89,7 +89,8 @@ func enlarge(n *onnx.Node) operator {
 		channels, height, width := src.image()
 		down, across := int(scales[2]), int(scales[3])
 		isWhole := slices.Equal(scales, []float32{1, 1, float32(down), float32(across)})
-		require(isWhole && min(down, across) > 0 && max(down, across) < 1<<10, "the scales %v are not supported", scales)
+		inRange := min(down, across) > 0 && max(down, across) < 1<<10
+		require(isWhole && inRange, "the scales %v are not supported", scales)
 		out := w.tensor(channelsLast, 1, channels, height*down, width*across)
 		grid := kernel.Grid{Rows: width, Width: channels, Dst: across * channels, B: channels}
 		rowSize := width * across * channels

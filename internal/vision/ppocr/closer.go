@@ -86,7 +86,8 @@ func merge(old, found []*line) []*line {
 	}
 	old = slices.DeleteFunc(old, func(l *line) bool { return coverage(l.box, read) > mostlyCovered })
 	read = slices.DeleteFunc(read, func(l *line) bool {
-		return slices.ContainsFunc(old, func(o *line) bool { return o.isSettled() && coverage(l.box, []*line{o}) > mostlyCovered })
+		holdsIt := func(o *line) bool { return coverage(l.box, []*line{o}) > mostlyCovered && o.isSettled() }
+		return slices.ContainsFunc(old, holdsIt)
 	})
 	return slices.Concat(old, read, unread)
 }

@@ -76,7 +76,8 @@ func tilesOf(area image.Rectangle) (tiles []image.Rectangle) {
 }
 
 // mark fills a tile of marks with the detector's probabilities, from 0 to 255.
-func (e *Engine) mark(ctx context.Context, p *page, marks *image.Gray, tile image.Rectangle, toPage geom.Matrix) error {
+func (e *Engine) mark(ctx context.Context, p *page, marks *image.Gray, tile image.Rectangle,
+	toPage geom.Matrix) error {
 	seen := tile.Inset(-tileOverlap).Intersect(marks.Rect)
 	gray := p.sample(seen.Dx(), seen.Dy(), geom.Translate(float64(seen.Min.X), float64(seen.Min.Y)).Then(toPage))
 	used := usedPart(gray)

@@ -82,7 +82,7 @@ func TestWithModelsEveryKindOfScanIsRead(t *testing.T) {
 		"upright": {m: turn(0)}, "right": {m: turn(90)}, "upside down": {m: turn(180)}, "left": {m: turn(270)},
 		"askew": {m: turn(15)}, "sideways and askew": {m: turn(262)},
 		"white on black": {m: turn(0), negative: true},
-		"mirrored":       {m: geom.Matrix{1, 0, 0, -1, 0, 0}, hint: ocr.Hint{Along: image.Pt(1, 0), Down: image.Pt(0, -1)}},
+		"mirrored":       {m: geom.Matrix{1, 0, 0, -1, 0, 0}, hint: ocr.HintFor(geom.Identity())},
 		"fax":            {m: geom.Matrix{1, 0, 0, 0.5, 0, 0}, hint: ocr.Hint{Stretch: 2}},
 		"fax, unhinted":  {m: geom.Matrix{1, 0, 0, 0.5, 0, 0}},
 		"small print":    {m: geom.Matrix{0.6, 0, 0, 0.6, 0, 0}, margin: 2200},
@@ -138,7 +138,7 @@ func TestWithModelsASignatureIsUnreadAndSpecksAreNot(t *testing.T) {
 	img := transformed(page, turn(0), 200)
 	dot := func(x, y float64, size int) {
 		at := image.Pt(int(x), int(y))
-		draw.Draw(img, image.Rectangle{at, at.Add(image.Pt(size, size))}, image.NewUniform(color.Gray{30}), at, draw.Src)
+		draw.Draw(img, image.Rect(0, 0, size, size).Add(at), image.NewUniform(color.Gray{30}), at, draw.Src)
 	}
 	for s := 0.0; s < 36; s += 0.005 {
 		dot(60+9*s+20*math.Sin(1.7*s), 350+(45-s/2)*math.Cos(1.7*s)*math.Sin(0.4*s+1)+8*math.Sin(4*s), 3)

@@ -49,7 +49,8 @@ func newPage(img *image.Gray, hint ocr.Hint) *page {
 func (p page) seenThrough(toPicture geom.Matrix) *page {
 	toPage, _ := toPicture.Invert()
 	bounds := rectOf(p.picture).Quad().Transform(toPage).Bounds()
-	p.toPicture, p.width, p.height = geom.Translate(bounds.X0, bounds.Y0).Then(toPicture), bounds.Width(), bounds.Height()
+	p.toPicture = geom.Translate(bounds.X0, bounds.Y0).Then(toPicture)
+	p.width, p.height = bounds.Width(), bounds.Height()
 	return &p
 }
 
@@ -104,7 +105,8 @@ func halved(src *image.Gray) *image.Gray {
 	const evenBytes, twos = 0x00ff00ff00ff00ff, 0x0002000200020002
 	out := image.NewGray(image.Rectangle{Max: src.Rect.Size().Div(2)})
 	for y := range out.Rect.Dy() {
-		row, upper, lower := out.Pix[y*out.Stride:][:out.Stride], src.Pix[2*y*src.Stride:], src.Pix[(2*y+1)*src.Stride:]
+		row := out.Pix[y*out.Stride:][:out.Stride]
+		upper, lower := src.Pix[2*y*src.Stride:], src.Pix[(2*y+1)*src.Stride:]
 		x := 0
 		for ; x+4 <= len(row); x += 4 { // four at a time, in the 16-bit lanes of one integer
 			a, b := binary.LittleEndian.Uint64(upper[2*x:]), binary.LittleEndian.Uint64(lower[2*x:])

@@ -76,8 +76,10 @@ func TestProseIsReadByColumnsAndTablesByRows(t *testing.T) {
 	for words, want := range map[int]string{8: "a b c A B C", 1: "aA bB cC"} {
 		var lines []*line
 		for i, name := range "cbaCBA" {
-			b := box{geom.Point{X: float64(i / 3 * 400), Y: float64(-30 * (i % 3))}, geom.Point{X: 1}, float64(40 * words), 25}
-			lines = append(lines, &line{region: region{box: b}, characters: []character{{rune: name}}, words: make([]word, words)})
+			centre := geom.Point{X: float64(i / 3 * 400), Y: float64(-30 * (i % 3))}
+			l := &line{characters: []character{{rune: name}}, words: make([]word, words)}
+			l.box = box{centre, geom.Point{X: 1}, float64(40 * words), 25}
+			lines = append(lines, l)
 		}
 		var rows []string
 		for _, row := range inReadingOrder(lines) {

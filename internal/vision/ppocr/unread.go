@@ -92,26 +92,39 @@ func (l *line) isMimicry() bool {
 func (l *line) unreadParts(s strip, cells []image.Rectangle) (parts []geom.Quad) {
 	// A word may have this many times the usual ink for each character, and so many characters' worth besides.
 	const widest, allowance, leastLetters, leastMarks = 1.5, 2.5, 8, 3
-	bounds, inked, counts := make([]image.Rectangle, len(cells)), make([]float64, len(cells)), make([]int, len(cells))
-	var total, letters float64
+	inks := make([]cellInk, len(cells))
+	var width, letters int
 	for i, cell := range cells {
-		reached := cell.Min.X
-		for _, m := range l.marks {
-			if part := m.bounds.Intersect(cell); !part.Empty() {
-				bounds[i], counts[i] = bounds[i].Union(part), counts[i]+1
-				inked[i], reached = inked[i]+float64(max(part.Max.X-max(part.Min.X, reached), 0)), max(reached, part.Max.X)
-			}
-		}
-		total, letters = total+inked[i], letters+float64(l.words[i].length())
+		inks[i] = l.inkIn(cell)
+		width, letters = width+inks[i].width, letters+l.words[i].length()
 	}
-	for i := range cells {
-		length := float64(l.words[i].length())
-		others := letters - length
-		if others >= leastLetters && counts[i] >= leastMarks && inked[i] > (widest*length+allowance)*(total-inked[i])/others {
-			parts = append(parts, s.quad(bounds[i]))
+	for i, ink := range inks {
+		length := l.words[i].length()
+		if letters-length < leastLetters || ink.marks < leastMarks {
+			continue
+		}
+		usual := float64(width-ink.width) / float64(letters-length)
+		if float64(ink.width) > (widest*float64(length)+allowance)*usual {
+			parts = append(parts, s.quad(ink.bounds))
 		}
 	}
 	return parts
+}
+
+type cellInk struct {
+	bounds       image.Rectangle
+	marks, width int // the width counts each column that has a mark once
+}
+
+func (l *line) inkIn(cell image.Rectangle) (ink cellInk) {
+	for _, m := range l.marks {
+		part := m.bounds.Intersect(cell)
+		if !part.Empty() {
+			ink.width += max(part.Max.X-max(part.Min.X, ink.bounds.Max.X), 0)
+			ink.bounds, ink.marks = ink.bounds.Union(part), ink.marks+1
+		}
+	}
+	return ink
 }
 
 // unread returns the writing that could not be read, placed in the picture.

@@ -20,7 +20,8 @@ func agree(t *testing.T, compute func(s *Set, r *rand.Rand) []float32) {
 	for _, s := range native() {
 		t.Run(s.Name, func(t *testing.T) {
 			for seed := range uint64(300) {
-				got, want := compute(s, rand.New(rand.NewPCG(seed, 0))), compute(portable(), rand.New(rand.NewPCG(seed, 0)))
+				got := compute(s, rand.New(rand.NewPCG(seed, 0)))
+				want := compute(portable(), rand.New(rand.NewPCG(seed, 0)))
 				for i := range want {
 					if !(math.Abs(float64(got[i]-want[i])) < 2e-4) {
 						t.Fatalf("seed %d: value %d is %g, want %g", seed, i, got[i], want[i])

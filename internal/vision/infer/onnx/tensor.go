@@ -52,15 +52,16 @@ func (d *decoder) tensor(data []byte) (name string, t *Tensor) {
 			t.Data = append(t.Data, float32(value))
 		}
 	}
+	order := binary.LittleEndian
 	switch kind {
 	case typeFloat32:
 		t.Data = appendFloats(t.Data, field{bytes: raw})
 	case typeFloat16:
-		t.Data = appendRaw(t.Data, raw, 2, func(b []byte) float32 { return fromFloat16(binary.LittleEndian.Uint16(b)) })
+		t.Data = appendRaw(t.Data, raw, 2, func(b []byte) float32 { return fromFloat16(order.Uint16(b)) })
 	case typeInt32:
-		t.Data = appendRaw(t.Data, raw, 4, func(b []byte) float32 { return float32(int32(binary.LittleEndian.Uint32(b))) })
+		t.Data = appendRaw(t.Data, raw, 4, func(b []byte) float32 { return float32(int32(order.Uint32(b))) })
 	case typeInt64:
-		t.Data = appendRaw(t.Data, raw, 8, func(b []byte) float32 { return float32(int64(binary.LittleEndian.Uint64(b))) })
+		t.Data = appendRaw(t.Data, raw, 8, func(b []byte) float32 { return float32(int64(order.Uint64(b))) })
 	default:
 		d.fail(fmt.Errorf("the tensor %q has the element type %d, which is not supported", name, kind))
 	}

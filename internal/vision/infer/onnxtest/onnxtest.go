@@ -69,7 +69,8 @@ func (m *Model) Node(operator string, attributes Attributes, inputs ...string) s
 		attribute := message(nil, 1, []byte(key))
 		switch v := value.(type) {
 		case float32:
-			attribute = protowire.AppendFixed32(protowire.AppendTag(attribute, 2, protowire.Fixed32Type), math.Float32bits(v))
+			attribute = protowire.AppendTag(attribute, 2, protowire.Fixed32Type)
+			attribute = protowire.AppendFixed32(attribute, math.Float32bits(v))
 		case int:
 			attribute = number(attribute, 3, v)
 		case string:

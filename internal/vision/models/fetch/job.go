@@ -35,7 +35,8 @@ func (j job) run(log io.Writer) error {
 	for _, s := range j.sources {
 		data, err := j.get(s, log)
 		if err != nil && mayLack {
-			fmt.Fprintf(log, "models: %v\nmodels: this build has no models, and will read pictures with Tesseract\n", err)
+			fmt.Fprintln(log, "models:", err)
+			fmt.Fprintln(log, "models: this build has no models, and will read pictures with Tesseract")
 			return nil
 		}
 		if err != nil {

@@ -22,7 +22,7 @@ func jobFor(t *testing.T, served string) job {
 		if served == "" || r.URL.Path != "/maker/model/resolve/abc/inference.yml" {
 			w.WriteHeader(http.StatusForbidden)
 		}
-		io.WriteString(w, served)
+		_, _ = io.WriteString(w, served)
 	}))
 	t.Cleanup(hub.Close)
 	sum := fmt.Sprintf("%x", sha256.Sum256([]byte(configuration)))

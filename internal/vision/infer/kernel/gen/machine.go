@@ -72,7 +72,8 @@ func (t *target) begin(name string, s signature) {
 	for i, word := range strings.Fields(s.words) {
 		t.offsets[word] = 8 * i
 	}
-	fmt.Fprintf(&t.text, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n", name, s.parameters, 8*len(t.offsets))
+	fmt.Fprintf(&t.text, "\n// func %s(%s)\n", name, s.parameters)
+	fmt.Fprintf(&t.text, "TEXT ·%s(SB), NOSPLIT, $0-%d\n", name, 8*len(t.offsets))
 }
 
 func (t *target) address(argument string) string {
