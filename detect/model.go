@@ -17,6 +17,12 @@ const leastForLowerCase = 0.5
 // Long is and Hartley is not.
 func IsCommonWord(word string) bool { return names.IsCommonWord(word) }
 
+// IsGivenName reports whether word is a well-attested given name, whatever its case and accents.
+func IsGivenName(word string) bool { return names.IsGivenName(word) }
+
+// IsSurname reports whether word is a listed surname, whatever its case and accents. Many ordinary words are.
+func IsSurname(word string) bool { return names.IsSurname(word) }
+
 // readNames adds what the name model finds in t[start:end]. The model learnt from prose, so its persons
 // are checked here against the layout of pages and the syntax of code.
 func (s *scan) readNames(start, end int) {

@@ -111,6 +111,8 @@ const (
 	WarningFontKept    = "font-kept: a font may still hold letters that only the removed text used"
 	WarningSignature   = "signature-removed: a rewritten file cannot keep a digital signature"
 	WarningAttachment  = "attachment-removed: attached files were dropped"
+	// WarningNotFound is in the sidecar only.
+	WarningNotFound = "not-found: a text or a box that was asked for matched nothing"
 
 	DisclosureScope = "scope: only the listed regions and classes were removed; the remaining text may still imply them"
 )

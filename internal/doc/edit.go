@@ -84,6 +84,8 @@ type Sealer interface {
 type Receipt struct {
 	// Regions are the areas that were cleared, with the kind or reason of each.
 	Regions []Region
+	// EmptyRegions are the indexes of the Edit's regions that held nothing.
+	EmptyRegions []int
 	// Text has the words that the Edit's regions held, a line of them to an entry.
 	Text []string
 	// Removed counts all else that went, by the format's documented codes.

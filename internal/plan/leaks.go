@@ -24,6 +24,9 @@ func (p *Plan) addLeaks() {
 		item := p.itemFor(f.Kind, value)
 		place := p.place(item, f.Part, f.Span)
 		place.Leak = true
+		if f.Reason == check.HiddenText && value != "" {
+			p.Covered = append(p.Covered, value)
+		}
 		switch {
 		case f.Hidden != nil: // these words may be shown elsewhere on purpose
 			hiddenText[part.Document] = append(hiddenText[part.Document], value)

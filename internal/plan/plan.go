@@ -6,6 +6,7 @@ package plan
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -40,6 +41,8 @@ type Plan struct {
 	Items []Item
 	// Gaps is what could not be searched.
 	Gaps []doc.Gap
+	// Covered has the texts that failed redactions had left in place.
+	Covered []string
 
 	byValue map[string]int32 // items, by folded value
 	found   []placement      // places that are not yet with their items
@@ -103,28 +106,47 @@ func (p *Plan) IsEmpty() bool {
 }
 
 // Cuts returns the text that is to go from each part, sorted and never overlapping.
+// A counting sort puts the cuts in the order of their blocks, which leaves little to sort in a large table.
 func (p *Plan) Cuts() [][]doc.Cut {
-	counts := make([]int, len(p.Parts)) // a long list that grows is held twice over
-	for i := range p.Items {
-		for _, place := range p.Items[i].Places {
-			counts[place.Part]++
+	next := make([][]int32, len(p.Parts)) // by part and block, where its next cut belongs
+	for _, place := range p.going() {
+		if next[place.Part] == nil {
+			next[place.Part] = make([]int32, len(p.Parts[place.Part].Blocks))
 		}
+		next[place.Part][place.Block]++
 	}
 	cuts := make([][]doc.Cut, len(p.Parts))
-	for i := range p.Items {
-		item := &p.Items[i]
-		for _, place := range item.Places {
-			if item.goesFrom(place) {
-				list := slices.Grow(cuts[place.Part], counts[place.Part]-len(cuts[place.Part]))
-				cuts[place.Part] = append(list, doc.Cut{Span: place.Span, Kind: item.Kind, Leak: place.Leak, Whole: place.Whole})
-			}
+	for part, counts := range next {
+		total := int32(0)
+		for block, count := range counts {
+			counts[block], total = total, total+count
 		}
+		cuts[part] = make([]doc.Cut, total)
+	}
+	for item, place := range p.going() {
+		at := &next[place.Part][place.Block]
+		cuts[place.Part][*at] = doc.Cut{Span: place.Span, Kind: item.Kind, Leak: place.Leak, Whole: place.Whole}
+		*at++
 	}
 	bounds := func(c doc.Cut) (int, int) { return int(c.Start), int(c.End) }
 	for part := range cuts {
 		cuts[part] = span.Merge(cuts[part], bounds, joinCuts)
 	}
 	return cuts
+}
+
+// going yields the places that are to go, with their items.
+func (p *Plan) going() iter.Seq2[*Item, Place] {
+	return func(yield func(*Item, Place) bool) {
+		for i := range p.Items {
+			item := &p.Items[i]
+			for _, place := range item.Places {
+				if item.goesFrom(place) && !yield(item, place) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func joinCuts(into *doc.Cut, next doc.Cut, end int) {
@@ -134,27 +156,33 @@ func joinCuts(into *doc.Cut, next doc.Cut, end int) {
 	into.End, into.Leak, into.Whole = int32(end), into.Leak && next.Leak, into.Whole || next.Whole
 }
 
-// Cleared returns the regions that are to be emptied.
-func (p *Plan) Cleared() (regions []doc.Region) {
+// Cleared returns the regions that are to be emptied, and the index of each in the request.
+func (p *Plan) Cleared() (regions []doc.Region, indexes []int) {
+	index := 0
 	for i := range p.Items {
-		if item := &p.Items[i]; item.Region != nil && item.Decision == Remove {
-			regions = append(regions, *item.Region)
+		item := &p.Items[i]
+		if item.Region == nil {
+			continue
 		}
+		if item.Decision == Remove {
+			regions, indexes = append(regions, *item.Region), append(indexes, index)
+		}
+		index++
 	}
-	return regions
+	return regions, indexes
 }
 
 // Values returns those that must survive nowhere.
 func (p *Plan) Values() *search.Values { return p.currentSweep().values }
 
-// Unmatched returns the numbers, from 1, of the request's texts that have been found nowhere.
-func (p *Plan) Unmatched() (numbers []int) {
+// Unmatched returns the indexes of the request's texts that have been found nowhere.
+func (p *Plan) Unmatched() (indexes []int) {
 	for i, text := range p.Texts {
 		if !p.Items[p.byValue[keyOf(text)]].wasFound {
-			numbers = append(numbers, i+1)
+			indexes = append(indexes, i)
 		}
 	}
-	return numbers
+	return indexes
 }
 
 // Mentions reports whether a text has a word in common with anything that goes, or holds it.

@@ -55,3 +55,18 @@ func (p *Plan) ReasonCode(reason string) string {
 	}
 	return reason
 }
+
+// ReplacedReasons returns the indexes of the request's regions whose reason the audit does not repeat.
+func (p *Plan) ReplacedReasons() (indexes []int) {
+	isReplaced := map[string]bool{"": false, OtherReason: false}
+	for i, region := range p.Regions {
+		reason := region.Reason
+		if _, known := isReplaced[reason]; !known {
+			isReplaced[reason] = p.ReasonCode(reason) != reason || p.Mentions(reason)
+		}
+		if isReplaced[reason] {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}

@@ -94,6 +94,8 @@ func join(a, b doc.Receipt) doc.Receipt {
 		Warnings: slices.Concat(a.Warnings, b.Warnings),
 		Gaps:     slices.Concat(a.Gaps, b.Gaps),
 		Scrubbed: a.Scrubbed || b.Scrubbed,
+
+		EmptyRegions: slices.Concat(a.EmptyRegions, b.EmptyRegions),
 	}
 	for code, count := range b.Removed {
 		sum.Count(code, count)

@@ -27,7 +27,8 @@ type Options struct {
 	Open func(ctx context.Context, file []byte) (*doc.Document, error)
 	// KeepLayout and NoBoxes are as in doc.Edit.
 	KeepLayout, NoBoxes bool
-	// Always gives a file even if nothing is found, provided that all of it was searched.
+	// Always is for one file of many. It gives a file even if nothing is found, provided that all
+	// of it was searched, and leaves it to the caller whether some file had each of the texts.
 	Always bool
 	Stamp  Stamp
 	// Sidecar is the source's own audit, if it has been redacted before and still has that.
@@ -47,8 +48,10 @@ type Result struct {
 	Tally
 	// Notes are for the caller alone: in the report they would hint at what went.
 	Notes []string
-	// StillVisibleOn lists the pages that still show text that a region removed.
+	// StillVisibleOn lists the pages that still show text that was removed from a region or from under a mark.
 	StillVisibleOn []int
+	// TextsNotFound and EmptyRegions are indexes into the request's lists.
+	TextsNotFound, EmptyRegions []int
 }
 
 // maxRounds allows for what a removal brings to light: words that are then on no
@@ -59,6 +62,7 @@ const maxRounds = 5
 type redaction struct {
 	Options
 	plan    *plan.Plan
+	regions []int       // the request's index of each region that is cleared
 	receipt doc.Receipt // of all rounds so far
 	tally   Tally
 	seal    sealing
@@ -70,7 +74,17 @@ type redaction struct {
 func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) {
 	r := &redaction{Options: options, plan: p, seal: newSealing()}
 	r.earlier = readEarlier(p, options.Sidecar, r.seal.timestamp)
-	d := p.Document
+	_, r.regions = p.Cleared()
+	result, err := r.apply(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.noteUnmet(result)
+	return result, nil
+}
+
+func (r *redaction) apply(ctx context.Context) (*Result, error) {
+	p, d := r.plan, r.plan.Document
 	switch {
 	case d.Unread:
 		return refused(p.Gaps, "The file cannot be read, so no file was written."), nil
@@ -87,8 +101,13 @@ func Apply(ctx context.Context, p *plan.Plan, options Options) (*Result, error) 
 	case r.Always && len(p.Gaps) == 0:
 		return r.unchanged(ctx)
 	}
-	notes := append([]string{"Nothing was found to remove, so no file was written."}, r.unmatched()...)
-	return &Result{Gaps: p.Gaps, Notes: notes}, nil
+	switch {
+	case len(p.Gaps) > 0:
+		return refused(p.Gaps, "Part of the file could not be searched, and may hold what was to go. No file was written."), nil
+	case r.lacksText():
+		return refused(nil, "No file was written."), nil
+	}
+	return &Result{Notes: []string{"Nothing was found to remove, so no file was written."}}, nil
 }
 
 // unchanged returns the source as the result.
@@ -156,7 +175,8 @@ func (r *redaction) edit(ctx context.Context) ([]byte, doc.Receipt, error) {
 		KeepLayout: r.KeepLayout,
 		NoBoxes:    r.NoBoxes,
 	})
-	return e.outermost(r.plan.Cleared(), sealer{r, e})
+	regions, _ := r.plan.Cleared()
+	return e.outermost(regions, sealer{r, e})
 }
 
 // verify runs a format's own search of an edited file, if it has one.
@@ -192,33 +212,9 @@ func (r *redaction) finish(ctx context.Context, file []byte) (*Result, error) {
 	if len(occupied) > 0 {
 		return nil, fmt.Errorf("a region on page %d could not be emptied, so nothing was written", occupied[0].Page+1)
 	}
-	result.Notes, result.StillVisibleOn = r.notes(), r.stillVisible()
-	if len(result.StillVisibleOn) > 0 {
-		result.Notes = append(result.Notes, "Text that a region removed is still visible on "+doc.PageList(result.StillVisibleOn)+".")
-	}
+	result.Notes = r.notes()
+	r.noteStillVisible(result)
 	return result, nil
 }
 
-// stillVisible returns the pages that show text that a region removed elsewhere.
-func (r *redaction) stillVisible() (pages []int) {
-	d := r.plan.Document
-	values := search.NewValues(plan.ValuesIn(r.receipt.Text))
-	for page, hits := range values.Find(d.Parts[:d.PageCount()], nil) {
-		if len(hits) > 0 {
-			pages = append(pages, page)
-		}
-	}
-	return pages
-}
-
-func (r *redaction) notes() []string {
-	return slices.Concat(r.unmatched(), r.earlier.notes(), r.seal.notes())
-}
-
-// unmatched warns of texts that were not found, by number, since they are secrets.
-func (r *redaction) unmatched() (notes []string) {
-	for _, number := range r.plan.Unmatched() {
-		notes = append(notes, fmt.Sprintf("Text %d of %d was not found as spelt.", number, len(r.plan.Texts)))
-	}
-	return notes
-}
+func (r *redaction) notes() []string { return slices.Concat(r.earlier.notes(), r.seal.notes()) }

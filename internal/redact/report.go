@@ -59,6 +59,9 @@ func (r *redaction) report(receipt doc.Receipt) audit.Report {
 	if hasGaps && readsAll || r.earlier.isIncomplete(gaps) {
 		report.Verdict = audit.Incomplete
 	}
+	if r.isUnmet(receipt) {
+		report.Verdict, report.Warnings = audit.Incomplete, append(report.Warnings, audit.WarningNotFound)
+	}
 	return report
 }
 

@@ -66,7 +66,7 @@ func Fields(t reflect.Type) []Field {
 				inner.Optional = inner.Optional || f.Type.Kind() == reflect.Pointer
 				fields = append(fields, inner)
 			}
-		} else if f.IsExported() {
+		} else if f.IsExported() && options != "embed" { // a map with that option takes the unknown members
 			if name == "" {
 				name = f.Name
 			}

@@ -2,9 +2,13 @@ package foldertools
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/redact"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 )
 
@@ -19,6 +23,12 @@ type copied struct {
 
 func (c copied) passed() bool { return c.Output != nil && *c.Verdict == audit.Pass }
 
+// held reports whether the file had a text, by its index.
+func (c copied) held(text int) bool {
+	_, isLacking := slices.BinarySearch(c.TextsNotFound, text)
+	return !isLacking
+}
+
 // Text implements job.Texter. It is empty unless the file needs attention.
 func (c copied) Text() (text string) {
 	if !c.passed() && len(c.NotScanned) > 0 {
@@ -27,6 +37,9 @@ func (c copied) Text() (text string) {
 			label = "NOT COPIED"
 		}
 		text = fmt.Sprintf("%s  %s\n%12s%s: %s\n", label, c.File, "", c.NotScanned[0].Source, c.NotScanned[0].Reason)
+	}
+	if len(c.StillVisibleOn) > 0 {
+		text += fmt.Sprintf("LOOK AT     %s\n%12sremoved text is still visible on %s\n", *c.Output, "", doc.PageList(c.StillVisibleOn))
 	}
 	if c.NameHoldsValue {
 		text += fmt.Sprintf("RENAME      %s\n%12sits name holds a value that was to go\n", *c.Output, "")
@@ -37,10 +50,16 @@ func (c copied) Text() (text string) {
 // redactCounts sums up the redaction of a folder.
 type redactCounts struct {
 	done, redacted, untouched, earlier, incomplete, notCopied, failed, excluded int
+	// isFound says of each text whether any file had it.
+	isFound []bool
 }
 
 func (r *redactCounts) add(c copied, err error) {
-	switch r.done++; {
+	for i := range r.isFound {
+		r.isFound[i] = r.isFound[i] || err == nil && c.held(i)
+	}
+	r.done++
+	switch {
 	case err != nil:
 		r.failed++
 	case c.Output == nil:
@@ -56,9 +75,30 @@ func (r *redactCounts) add(c copied, err error) {
 	}
 }
 
+// textsNotFound returns the indexes of the texts that no file had.
+func (r redactCounts) textsNotFound() (indexes []int) {
+	for i, isFound := range r.isFound {
+		if !isFound {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// ExitCode implements job.ExitCoder. Each file has given its own already.
+func (r redactCounts) ExitCode() int {
+	if len(r.textsNotFound()) > 0 {
+		return job.ExitIncomplete
+	}
+	return job.ExitOK
+}
+
 // Text implements job.Texter.
-func (r redactCounts) Text() string {
-	return "Went through " + results.Count(r.done, "file") + ": " + tally([]part{
+func (r redactCounts) Text() (text string) {
+	if lacking := r.textsNotFound(); len(lacking) > 0 {
+		text = "INCOMPLETE  Not found in any file that was searched: " + redact.Numbered("text", lacking, len(r.isFound)) + ".\n"
+	}
+	return text + "Went through " + results.Count(r.done, "file") + ": " + tally([]part{
 		{r.failed, "failed"}, {r.notCopied, "not copied"}, {r.incomplete, "redacted but not wholly searched"},
 		{r.redacted, "redacted"}, {r.untouched, "copied with nothing found"}, {r.earlier, "done earlier"},
 	}, r.excluded) + "\n"

@@ -79,7 +79,7 @@ func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *
 		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", err)
 	}
 	defer r.journal.Close()
-	bar, counts := &bar{console: console}, redactCounts{excluded: excluded}
+	bar, counts := &bar{console: console}, redactCounts{excluded: excluded, isFound: make([]bool, len(in.Texts))}
 	err = folder.Sweep(ctx, files, env.Settings.MaxConcurrency, func(path string) (copied, error) { return r.redact(ctx, path) }, func(path string, result copied, err error) {
 		if counts.add(result, err); err != nil {
 			bar.clear()
@@ -92,6 +92,7 @@ func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *
 	})
 	if bar.clear(); err == nil && console.JSON {
 		fmt.Fprint(console.Err, counts.Text())
+		console.Exit(counts.ExitCode())
 	} else if err == nil {
 		console.Print(counts)
 	}
@@ -158,15 +159,45 @@ func (r *run) redact(ctx context.Context, path string) (result copied, err error
 	}
 	if err = r.env.Files.CheckNew(request.OutputPath); errors.Is(err, fs.ErrExist) {
 		result, err = r.earlier(request, r.journal.MadeFrom(name, origin))
+		result.TextsNotFound = r.lackedEarlier(name, origin)
 	} else if err == nil {
 		r.removeLoneSidecar(request.OutputPath)
 		if err = r.journal.Record(name, origin); err == nil {
 			result.RedactedFile, err = redacttools.Document.Call(ctx, r.env, request)
 		}
+		if err == nil {
+			err = r.recordFound(name, origin, result)
+		}
 	}
 	spaced := strings.NewReplacer("_", " ", string(filepath.Separator), "\n").Replace(strings.TrimSuffix(name, filepath.Ext(name)))
 	result.NameHoldsValue = result.Output != nil && len(r.forbidden.Find(spaced)) > 0
 	return result, err
+}
+
+// textRecord is the name under which the journal has that a file held one of the texts. No file can have that name.
+func textRecord(name string, text int) string { return fmt.Sprintf("%s\x00%d", name, text) }
+
+// recordFound lets a later run, which does not search the file again, know which texts it held.
+func (r *run) recordFound(name string, origin folder.Digest, result copied) error {
+	for i := range r.Texts {
+		if !result.held(i) {
+			continue
+		}
+		if err := r.journal.Record(textRecord(name, i), origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lackedEarlier returns the indexes of the texts that no earlier run found in a file.
+func (r *run) lackedEarlier(name string, origin folder.Digest) (indexes []int) {
+	for i := range r.Texts {
+		if !r.journal.MadeFrom(textRecord(name, i), origin) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // earlier accepts an existing output if it is what this run would have written.

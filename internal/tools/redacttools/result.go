@@ -15,11 +15,13 @@ import (
 // Redacted is the result of the two PDF tools.
 type Redacted struct {
 	Output         *string          `json:"output" help:"null if nothing was found, and no file written"`
-	Verdict        *string          `json:"verdict" help:"pass, or incomplete if part of the file could not be searched"`
+	Verdict        *string          `json:"verdict" help:"pass, or incomplete if part of the file could not be searched, or a text or region matched nothing"`
 	RegionCount    int              `json:"regionCount"`
 	RedactedCount  int              `json:"redactedCount" help:"values and leaks removed"`
 	Redacted       []redact.Removed `json:"redacted" help:"the first 50"`
-	StillVisibleOn []int            `json:"stillVisibleOn,omitempty" help:"pages, from 0, that still show text that a region removed"`
+	StillVisibleOn []int            `json:"stillVisibleOn,omitempty" help:"pages, from 0, that still show text that went from a region or from under a mark"`
+	TextsNotFound  []int            `json:"textsNotFound,omitempty" help:"indexes, from 0, of the texts that were found nowhere"`
+	EmptyRegions   []int            `json:"emptyRegions,omitempty" help:"indexes, from 0, of the regions that held nothing"`
 	NotScanned     []doc.Gap        `json:"notScanned"`
 	Note           string           `json:"note,omitempty"`
 	Audit          *audit.Report    `json:"audit"`
@@ -35,6 +37,7 @@ type RedactedFile struct {
 
 func resultOf(o order, kind doc.Kind, result *redact.Result, note string) RedactedFile {
 	r := RedactedFile{File: o.path, Format: kind, Redacted: Redacted{NotScanned: result.Gaps, Note: note}}
+	r.TextsNotFound, r.EmptyRegions = result.TextsNotFound, result.EmptyRegions
 	if result.File == nil {
 		if result.Report.Verdict != "" {
 			r.Verdict = &result.Report.Verdict
@@ -56,10 +59,10 @@ func resultOf(o order, kind doc.Kind, result *redact.Result, note string) Redact
 
 // ExitCode implements job.ExitCoder.
 func (r Redacted) ExitCode() int {
-	if r.Verdict != nil && *r.Verdict == audit.Pass {
+	if r.Verdict == nil || *r.Verdict == audit.Pass {
 		return job.ExitOK
 	}
-	return results.GapExit(r.NotScanned)
+	return job.ExitIncomplete
 }
 
 // Text implements job.Texter.
@@ -81,6 +84,8 @@ func (r RedactedFile) Text() string {
 		for _, warning := range r.Audit.Warnings {
 			text.WriteString("Warning: " + warning + ".\n")
 		}
+	} else if r.Verdict != nil {
+		text.WriteString("Verdict: " + *r.Verdict + ".\n")
 	}
 	if r.Note != "" {
 		text.WriteString(r.Note + "\n")

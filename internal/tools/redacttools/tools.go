@@ -31,7 +31,7 @@ func (in PDFOutput) order(request plan.Request) order {
 
 type regionsRequest struct {
 	PDFOutput
-	Regions []doc.Region `json:"regions" min:"1" help:"as find_sensitive_regions and locate_text give them"`
+	Regions []regionArgument `json:"regions" min:"1" help:"as find_sensitive_regions and locate_text give them"`
 }
 
 // ByRegion is the tool redact_pdf.
@@ -40,7 +40,8 @@ var ByRegion = job.Job[regionsRequest, Redacted]{
 	Description: "Write a copy of a PDF with everything in the given boxes deleted and blacked out, and verify it. " +
 		"To remove a word or a kind of value everywhere, use redact_by_entity.",
 	Run: func(ctx context.Context, env *job.Env, in regionsRequest) (Redacted, error) {
-		result, err := in.order(plan.Request{Regions: in.Regions}).run(ctx, env)
+		result, err := in.order(plan.Request{Regions: regionsOf(in.Regions)}).run(ctx, env)
+		result.Note = strings.TrimSpace(result.Note + " " + ignoredNote(in.Regions))
 		return result.Redacted, err
 	},
 }

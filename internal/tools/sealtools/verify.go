@@ -124,7 +124,7 @@ func (r *Result) readReport(data []byte, password string, origin *seal.Origin) {
 		r.DecisionChannel = new("command-line")
 	}
 	if r.Verdict, r.Summary = verified, unchanged+", and its audit report says that the redaction passed."; !*r.AllPassed {
-		r.Verdict, r.Summary = incomplete, unchanged+", but its audit report says that part of the source could not be searched."
+		r.Verdict, r.Summary = incomplete, unchanged+", but its audit report says that part of the source could not be searched, or that a text or box matched nothing."
 	}
 }
 

@@ -46,7 +46,7 @@ type editor struct {
 // pageEdit is what is to go from one page.
 type pageEdit struct {
 	cuts    []doc.Cut
-	regions []doc.Region
+	regions []int // indexes into the Edit's
 	// notes has the new text of the comments and strings in the page's content, by their old text.
 	notes map[string]string
 	// standIns are the ActualText values that go.
@@ -104,8 +104,8 @@ func (e *editor) sortEdits(d *doc.Document) (pages map[int]*pageEdit, items []it
 		}
 		return pages[index]
 	}
-	for _, region := range e.edit.Regions {
-		page(region.Page).regions = append(page(region.Page).regions, region)
+	for i, region := range e.edit.Regions {
+		page(region.Page).regions = append(page(region.Page).regions, i)
 	}
 	for index, cuts := range e.edit.Cuts {
 		if index < len(e.Pages) && len(cuts) > 0 {
@@ -179,6 +179,7 @@ func pageError(page int, cause error) error {
 // record adds what a page's plan did to the receipt.
 func (e *editor) record(plan *pagePlan) {
 	e.receipt.Count(removedPaths, plan.paths)
+	e.receipt.EmptyRegions = append(e.receipt.EmptyRegions, plan.emptyRegions...)
 	e.receipt.Text = append(e.receipt.Text, plan.regionText...)
 	for _, a := range plan.areas {
 		if !a.rounded && len(a.glyphs) > 0 {

@@ -126,6 +126,7 @@ func (p *planner) clearPaths(paint *content.Paint, a *area) {
 		stream.replace(sub.Start, sub.End, replacement)
 		p.touchSpan(paint.Span)
 		p.paths++
+		a.tookPath = true
 	}
 }
 

@@ -27,6 +27,7 @@ type pagePlan struct {
 
 	areas         []*area
 	regionText    []string // the lines of text that regions removed
+	emptyRegions  []int    // as in doc.Receipt
 	removed, kept content.Usage
 	paths         int // how many subpaths go
 }
@@ -50,6 +51,8 @@ type area struct {
 	size float64
 	// rounded says that its width is no longer the text's.
 	rounded bool
+	// tookPath says that a path goes because of it.
+	tookPath bool
 }
 
 const anyImage = -1
@@ -84,8 +87,8 @@ func (e *editor) planPage(page *pdf.Page, edit *pageEdit) *pagePlan {
 		pagePlan: plan, Page: page, pictures: e.Pictures,
 		gone: make([]bool, len(scene.Glyphs)), moved: map[int32]geom.Point{},
 	}
-	for _, region := range edit.regions {
-		p.addRegion(region.Shape(), region.Reason)
+	for _, i := range edit.regions {
+		p.addRegion(e.edit.Regions[i].Shape(), e.edit.Regions[i].Reason)
 	}
 	p.addCuts(edit.cuts)
 	p.addFailedRedactions()
@@ -95,6 +98,11 @@ func (e *editor) planPage(page *pdf.Page, edit *pageEdit) *pagePlan {
 		p.hideWidths()
 	}
 	p.clearAreas()
+	for n, i := range edit.regions { // theirs are the first areas
+		if !p.holdsSomething(p.areas[n]) {
+			plan.emptyRegions = append(plan.emptyRegions, i)
+		}
+	}
 	p.planUndrawnText(edit)
 	p.planRuns()
 	if !e.edit.NoBoxes {
@@ -131,6 +139,24 @@ func (p *planner) addRegion(quad geom.Quad, reason string) {
 			}
 		}
 	}
+}
+
+// holdsSomething reports whether a region has a glyph, a path, an annotation or picture detail to remove.
+// A background, or a rule that only passes through, is nothing.
+func (p *planner) holdsSomething(a *area) bool {
+	bounds := a.quad.Bounds()
+	isLetter := func(glyph int32) bool { return !p.Scene.Glyphs[glyph].Space }
+	isTouched := func(changed annotationPlan) bool { return changed.Key("Rect").Rect().Touches(bounds) }
+	hasDetail := func(i int32) bool {
+		paint := &p.Scene.Paints[i]
+		if paint.Kind != content.Image {
+			return false
+		}
+		image, err := p.pictures.Image(paint.Image.Value)
+		return err != nil || image.Patch(a.quad.Transform(paint.Image.Inverse)).Detail
+	}
+	return a.tookPath || slices.ContainsFunc(a.glyphs, isLetter) || slices.ContainsFunc(p.annotations, isTouched) ||
+		slices.ContainsFunc(p.Scene.PaintsNear(bounds), hasDetail)
 }
 
 func textRange(stretch layout.Stretch) (start, end int32) {

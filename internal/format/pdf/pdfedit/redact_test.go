@@ -196,7 +196,7 @@ func TestTheAuditListsSignaturesAndAttachments(t *testing.T) {
 	if all := everything(t, result.File); strings.Contains(all, "Signer") || strings.Contains(all, "minutes") || strings.Contains(all, "harmless") {
 		t.Error("the signer or the attachment is still there")
 	}
-	if !slices.Contains(result.Notes, "Text 2 of 2 was not found as spelt.") {
+	if !slices.Contains(result.Notes, "Not found as spelt: text 2 of 2.") {
 		t.Errorf("notes %q", result.Notes)
 	}
 }
