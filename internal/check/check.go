@@ -1,6 +1,6 @@
 // Package check is the one judge: the parts of a document go in, and findings and an outcome come out.
-// It knows no format. A file inside another is judged as it would be alone, and
-// then as something that its host keeps out of sight.
+// It knows no format. A file inside another is judged as it would be alone, and then as
+// something that its host keeps out of sight, unless the host lists it and shows no signs of redaction.
 package check
 
 import (
@@ -56,8 +56,11 @@ const (
 	HiddenText                      // it is hidden within text that shows
 	Identifier                      // it is an identifier, but shown too, or an author's
 	UnshownIdentifier               // it is an identifier that the document shows nowhere
+	UnshownName                     // it is a name that a redacted document shows nowhere
+	LinkOnPatch                     // it is the target of a link that a redaction left behind
 	CoveredCopy                     // it repeats covered words that the document shows nowhere
 	UnshownWords                    // it was on a page, and has words that no page shows now
+	EarlierWords                    // the same, but in a document without signs of redaction
 	StandIn                         // it still says or shows what a page blacks out
 )
 

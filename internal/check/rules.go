@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ type judgement struct {
 	identifiers search.Hits
 	suspects    *suspects
 	wordLists   map[*doc.Document]*wordList
+	signs       map[*doc.Document]bool
+	stamps      stamps
+	captions    []caption
 
 	unseen []Finding
 	// named maps each place and way of hiding that has a finding to its index in unseen.
@@ -28,10 +32,13 @@ type hidingPlace struct {
 }
 
 func newJudgement(parts []*doc.Part, identifiers search.Hits) *judgement {
+	stamps := findStamps(parts)
 	return &judgement{
 		parts:       parts,
 		identifiers: identifiers,
-		suspects:    findSuspects(parts, identifiers),
+		suspects:    findSuspects(parts, identifiers, stamps),
+		signs:       map[*doc.Document]bool{},
+		stamps:      stamps,
 		wordLists:   map[*doc.Document]*wordList{},
 		named:       map[hidingPlace]int{},
 	}
@@ -44,6 +51,7 @@ func (j *judgement) findings(d *doc.Document) []Finding {
 			j.judgeBlocks(i)
 		}
 	}
+	j.judgeNames()
 	for i, part := range j.parts {
 		j.notePresence(i, part)
 	}
@@ -69,7 +77,7 @@ func (j *judgement) judgeHiddenSpans(index int) {
 	part, hits := j.parts[index], j.identifiers[index]
 	for i := range part.Hidden {
 		hidden := &part.Hidden[i]
-		if !isJudged(part, *hidden) {
+		if !isJudged(part, *hidden) || j.stamps[hidden] {
 			continue
 		}
 		f := Finding{Part: index, Span: hidden.Span, Hidden: hidden, Hiding: hidden.Hiding, Kind: detect.Hidden, Severity: Review, Reason: HiddenText}
@@ -112,12 +120,9 @@ func (j *judgement) judgeBlocks(index int) {
 		if block.Has(doc.Echo) || block.Hiding == doc.Visible && host == nil {
 			continue
 		}
-		// Whose readers fail to see it: the document's own, or those of the one that holds it.
-		f, viewer := Finding{Part: index, Span: part.SpanOf(i), Hiding: block.Hiding, Kind: detect.Hidden}, part.Document
-		if block.Hiding == doc.Visible {
-			f.Hiding, viewer = host.Hiding, host.Parent
-		}
-		if reason, isLeak := j.leaksWhole(part, i); isLeak {
+		f := Finding{Part: index, Span: part.SpanOf(i), Hiding: block.Hiding, Kind: detect.Hidden}
+		reason := j.judgeWhole(part, i)
+		if reason != Present && reason != EarlierWords {
 			if len(ownHits) > 0 {
 				f.Kind = ownHits[0].Kind
 			}
@@ -125,8 +130,27 @@ func (j *judgement) judgeBlocks(index int) {
 			j.add(f)
 			continue
 		}
-		j.judgeIdentifiers(f, viewer, ownHits)
+		// Whose readers fail to see it: the document's own, or those of the one that holds it.
+		viewer, isOffered := part.Document, false
+		switch {
+		case block.Hiding == doc.Visible:
+			concealing := j.concealedIn(part.Document)
+			by := cmp.Or(concealing, host)
+			f.Hiding, viewer, isOffered = by.Hiding, by.Parent, concealing == nil
+			if !isOffered && by.IsListed() {
+				j.addCaption(f, viewer)
+			}
+		case block.Has(doc.Option) || block.Hiding == doc.Attachment:
+			isOffered = !j.hasSigns(viewer)
+		}
+		if mayNameRedacted(block.Hiding) {
+			j.addCaption(f, viewer)
+		}
+		j.judgeIdentifiers(f, viewer, ownHits, isOffered)
 		j.judgeCopies(f, viewer, ownCopies, ownHits)
+		if reason == EarlierWords {
+			j.noteEarlierWords(f)
+		}
 	}
 }
 
@@ -141,18 +165,40 @@ func takeBlock(list *[]search.Hit, block int) []search.Hit {
 	return taken
 }
 
-// leaksWhole reports whether a block is a leak even without an identifier in it.
-func (j *judgement) leaksWhole(part *doc.Part, index int) (Reason, bool) {
-	block := part.Blocks[index]
+// judgeWhole returns why a block matters even without an identifier in it, or else Present.
+func (j *judgement) judgeWhole(part *doc.Part, index int) Reason {
+	block, d := part.Blocks[index], part.Document
 	switch {
 	case block.Hiding.Deliberate():
-		return HiddenText, true
-	case block.Has(doc.StandIn) && j.wordsOf(part.Document).tellsMore(part, index):
-		return StandIn, true
-	case block.Has(doc.WasOnPage) || isSparePicture(part, block) && j.wordsOf(part.Document).isCopyOfPage(part, index):
-		return UnshownWords, j.wordsOf(part.Document).countUnshown(part, index) > 0
+		return HiddenText
+	case block.Has(doc.OnPatch) && !strings.Contains(part.Slice(part.SpanOf(index)), doc.Placeholder):
+		return LinkOnPatch
+	case block.Has(doc.StandIn) && j.hasSigns(d) && j.wordsOf(d).tellsMore(part, index):
+		return StandIn
+	case !j.wasShown(part, index) || j.wordsOf(d).countUnshown(part, index) == 0:
+		return Present
+	case j.hasSigns(d):
+		return UnshownWords
 	}
-	return Present, false
+	return EarlierWords
+}
+
+// wasShown reports whether a block is left over from an earlier state of what its document shows.
+func (j *judgement) wasShown(part *doc.Part, index int) bool {
+	block := part.Blocks[index]
+	if block.Hiding == doc.TrackedDeletion || block.Hiding == doc.UnusedString {
+		return !block.Has(doc.Repeat) && j.hasSigns(part.Document) // otherwise they have their own place in a review
+	}
+	return block.Has(doc.WasOnPage) || isSparePicture(part, block) && j.wordsOf(part.Document).isCopyOfPage(part, index)
+}
+
+// noteEarlierWords lists an ordinary edit for review, once for each place.
+func (j *judgement) noteEarlierWords(f Finding) {
+	part := j.parts[f.Part]
+	if _, isNamed := j.named[hidingPlace{part.Document, part.Place, f.Hiding}]; !isNamed {
+		f.Severity, f.Reason = Review, EarlierWords
+		j.add(f)
+	}
 }
 
 // isSparePicture reports whether a block is the words of a picture that the document has no use for.
@@ -160,8 +206,9 @@ func isSparePicture(part *doc.Part, block doc.Block) bool {
 	return block.Has(doc.Scanned) && part.Document.IsRoutine(block.Hiding)
 }
 
-// judgeIdentifiers: an identifier out of sight is a leak, unless it is shown too or is an author's own.
-func (j *judgement) judgeIdentifiers(f Finding, viewer *doc.Document, hits []search.Hit) {
+// judgeIdentifiers: an identifier out of sight is a leak, unless it is shown too or is an author's own,
+// or the document offers it to its readers, as it does a drop-down's options and its attachments.
+func (j *judgement) judgeIdentifiers(f Finding, viewer *doc.Document, hits []search.Hit, isOffered bool) {
 	part := j.parts[f.Part]
 	for _, h := range hits {
 		value := h.Text(part)
@@ -169,8 +216,9 @@ func (j *judgement) judgeIdentifiers(f Finding, viewer *doc.Document, hits []sea
 			continue
 		}
 		f.Span, f.Kind = h.Span, h.Kind
+		isHarmless := isOffered || j.suspects.isCredit(f.Hiding, value)
 		switch {
-		case !j.suspects.isShownBy(viewer, value) && !j.suspects.isCredit(f.Hiding, value):
+		case !isHarmless && !j.suspects.isShownBy(viewer, value):
 			f.Severity, f.Reason = Leak, UnshownIdentifier
 			f.ShownElsewhere = j.suspects.isShownOutside(part.Document, value)
 		case part.Blocks[h.Block].Has(doc.Repeat):

@@ -26,10 +26,10 @@ type suspects struct {
 	credited  map[string]bool // the identifiers in authors' details, folded
 }
 
-func findSuspects(parts []*doc.Part, identifiers search.Hits) *suspects {
+func findSuspects(parts []*doc.Part, identifiers search.Hits, labels stamps) *suspects {
 	s := &suspects{indexes: map[string]int32{}, isCovered: map[int32]bool{}, credited: map[string]bool{}}
 	for i, part := range parts {
-		s.addCovered(part)
+		s.addCovered(part, labels)
 		isFileHidden := part.Document.HiddenIn() != nil
 		for _, h := range identifiers[i] {
 			if part.Blocks[h.Block].Hiding.Credit() {
@@ -51,9 +51,9 @@ func findSuspects(parts []*doc.Part, identifiers search.Hits) *suspects {
 	return s
 }
 
-func (s *suspects) addCovered(part *doc.Part) {
-	for _, hidden := range part.Hidden {
-		if !isFailedRedaction(hidden) || !isJudged(part, hidden) {
+func (s *suspects) addCovered(part *doc.Part, labels stamps) {
+	for i, hidden := range part.Hidden {
+		if !isFailedRedaction(hidden) || !isJudged(part, hidden) || labels[&part.Hidden[i]] {
 			continue
 		}
 		text := part.Slice(hidden.Span)

@@ -48,6 +48,8 @@ type Document struct {
 	// Exported says that a program wrote the file from another, as it writes a PDF.
 	// Its properties, links and tags then come with every export, and are routine.
 	Exported bool
+	// Patched says that it shows an opaque patch with no text but a label, such as a redaction leaves.
+	Patched bool
 	// HasExtras says that even an empty Edit would remove something, such as authors or macros.
 	HasExtras bool
 
@@ -117,6 +119,8 @@ type Embedded struct {
 	// Hiding is Visible for the members of an archive, whose only content they are.
 	Hiding Hiding
 	Data   []byte
+	// Icon says that a viewer offers the file to open, as it does an attachment, and shows no extract of it.
+	Icon bool
 	// Fragment says that the bytes may be a left-over piece of a font or an image.
 	// If no format knows them, that is no gap.
 	Fragment bool
@@ -128,6 +132,9 @@ type Embedded struct {
 	Document *Document // never nil: one that cannot be read is Unread
 	Parent   *Document
 }
+
+// IsListed reports whether the readers of the host are told that the file is there to open.
+func (e *Embedded) IsListed() bool { return e.Hiding == Attachment || e.Icon }
 
 // All yields d and every document inside it, each before those that it holds.
 func (d *Document) All() iter.Seq[*Document] {

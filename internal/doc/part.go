@@ -74,6 +74,10 @@ const (
 	// StandIn marks what stands for something that a page blacks out: a field's value,
 	// the text for screen readers, or a thumbnail from before the mark was made.
 	StandIn
+	// OnPatch marks the target of a link that is left on a patch or a placeholder.
+	OnPatch
+	// Option marks one of the choices that a drop-down list offers.
+	Option
 	// Estimated says that which of the block's words are covered is a guess.
 	Estimated
 )
@@ -91,6 +95,8 @@ type HiddenSpan struct {
 	Hiding Hiding
 	// InGap says that it stands where a visible line has room for it.
 	InGap bool
+	// Stamped says that it is printed on its mark as a label is, and not set like the text that shows.
+	Stamped bool
 	// Area is nil unless it is on a page.
 	Area *geom.Quad
 }

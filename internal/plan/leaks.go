@@ -34,7 +34,7 @@ func (p *Plan) addLeaks() {
 			if !f.ShownElsewhere && isDistinctive(f.Kind, value) {
 				p.goEverywhere(item)
 			}
-		case f.Reason != check.CoveredCopy:
+		case f.Reason != check.CoveredCopy && f.Reason != check.UnshownName:
 			place.Whole = true
 		}
 	}

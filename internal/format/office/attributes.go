@@ -40,9 +40,23 @@ func (r *reader) attributes(n *xmlscan.Node, sc scope) {
 		} else if inner.hiding == doc.Visible {
 			inner.hiding = doc.Markup
 		}
+		inner.traits |= r.attributeTraits(n, a)
 		x := run{text: a.Value(), Source: attrSource(a, AsText)}
 		r.value(u, x, asLabel(label), inner)
 	}
+}
+
+// attributeTraits returns what an attribute's element says about its value.
+func (r *reader) attributeTraits(n *xmlscan.Node, a xmlscan.Attr) doc.Traits {
+	switch {
+	case n.Is("listItem"), n.Is("listEntry"):
+		return doc.Option
+	case a.Local == "Target" && r.Owner != nil && r.Owner.patchedLinks[n.Attr("Id")]:
+		return doc.OnPatch
+	case a.Local == "fullDate" && showsDate(shownText(n.Parent.Parent), a.Raw):
+		return doc.Opaque // datePicker ties it to the text, which is judged for both
+	}
+	return 0
 }
 
 func (r *reader) attributeUse(n *xmlscan.Node, a xmlscan.Attr) use {

@@ -62,7 +62,9 @@ func (p *Part) readEmbedding() error {
 		p.Removal = ""
 	}
 	if data != nil {
-		file := &doc.Embedded{Place: p.Place, Hiding: doc.EmbeddedObject, Data: data, Native: p}
+		// A PDF is embedded whole, to be opened. Its preview is its first page, and not a chosen extract.
+		isIcon := p.isIcon || isWrapped && bytes.HasPrefix(data, []byte("%PDF-"))
+		file := &doc.Embedded{Place: p.Place, Hiding: doc.EmbeddedObject, Icon: isIcon, Data: data, Native: p}
 		p.pkg.embedded = append(p.pkg.embedded, file)
 	}
 	return nil

@@ -70,6 +70,7 @@ func (r *reader) cell(c *cell, n *xmlscan.Node, sc *scope) {
 	if c.isText && style.format.HidesText() {
 		c.hiding = cmp.Or(c.hiding, doc.SwitchedOff)
 	}
+	r.pkg.patched = r.pkg.patched || style.fill.isBlack() && !hasText(c.runs)
 	covered := s.coverCell(c, n)
 	if shared != nil && covered {
 		shared.use = max(shared.use, usedUnderCover)

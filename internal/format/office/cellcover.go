@@ -38,6 +38,7 @@ func (r *reader) cellCovers(sheet *xmlscan.Node) []cellCover {
 			}
 			continue
 		}
+		r.pkg.patched = r.pkg.patched || hiding == doc.Covered
 		over := cellCover{anchorBox(sheet, anchor), hiding}
 		covers = append(covers, over)
 		for picture, box := range pictures {

@@ -40,6 +40,10 @@ func (r *reader) drawing(n *xmlscan.Node, sc *scope) (done bool) {
 		if isTrue(n.Attr("hMerge")) || isTrue(n.Attr("vMerge")) {
 			sc.hiding = doc.SwitchedOff.Within(sc.hiding)
 		}
+	case "hlinkClick":
+		if n.Parent.Is("rPr") {
+			r.noteLink(relationshipID(n), n.Parent.Parent)
+		}
 	case "blip":
 		r.usePicture(n, *sc)
 	}
@@ -143,6 +147,7 @@ const maxPictureUses = 64
 
 // pairPreviews ties the embedded files that an element refers to with the pictures that stand for them.
 func (r *reader) pairPreviews(object *xmlscan.Node) {
+	r.noteIcons(object)
 	var files, pictures []*Part
 	for n := range object.All("") {
 		if n.Is("tbl") || showsIcon(n) || showsIcon(object) {

@@ -87,6 +87,7 @@ func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 		fill: fill, start: element.Start, end: element.End, fresh: true,
 		unsure: y < -thinnestCover*emuPerPoint, // it is over a paragraph that has been read
 	})
+	r.pkg.patched = true
 	if f.placed == nil {
 		f.placed = map[int]bool{}
 	}
@@ -164,6 +165,7 @@ func (r *reader) floating(anchor *xmlscan.Node, sc scope) {
 }
 
 func (r *reader) floatingCover(shape *xmlscan.Node, fill colour) {
+	r.pkg.patched = r.pkg.patched || fill.isKnown() && isBare(shape)
 	if isMask(fill) && isBare(shape) {
 		r.floatsUnplaced()
 	}

@@ -96,6 +96,9 @@ func (p *Part) newFlow(prose bool) *Flow {
 
 // add appends a block made of runs.
 func (f *Flow) add(block doc.Block, labels doc.Labels, runs ...run) {
+	if f.Origin.hiding == doc.Orphan && block.Row > 0 { // a paragraph or cell of a slide or sheet that was deleted
+		block.Traits |= doc.WasOnPage
+	}
 	f.Begin(block, labels)
 	for i := range runs {
 		x, start := &runs[i], f.Offset()

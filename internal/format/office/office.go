@@ -72,7 +72,7 @@ func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Do
 
 // document gathers what reading the parts found.
 func (pkg *Package) document() *doc.Document {
-	d := &doc.Document{Kind: pkg.kind, Title: pkg.title(), Embedded: pkg.embedded, Native: pkg}
+	d := &doc.Document{Kind: pkg.kind, Title: pkg.title(), Embedded: pkg.embedded, Patched: pkg.patched, Native: pkg}
 	listed := map[doc.Gap]bool{}
 	for _, p := range pkg.Parts {
 		p.finish()

@@ -19,6 +19,7 @@ type Package struct {
 	Flows   []*Flow // one for each of the document's Parts
 
 	kind     doc.Kind
+	patched  bool // as in doc.Document
 	budget   *guard.Budget
 	byFile   map[*ooxml.Part]*Part
 	pictures []*Part // whose words are still to be read

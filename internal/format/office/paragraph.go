@@ -21,9 +21,6 @@ func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
 	}
 	r.paragraphs++
 	block, labels := doc.Block{Row: r.paragraphs, Hiding: sc.hiding, Traits: sc.traits}, sc.labels
-	if r.hiding == doc.Orphan { // such as a slide that was deleted
-		block.Traits |= doc.WasOnPage
-	}
 	sc.runs, sc.labels, sc.runHiding = runs, doc.Labels{}, doc.Visible
 	r.children(n, sc)
 	r.addReadings(block, labels, *runs)

@@ -31,16 +31,18 @@ type Part struct {
 	Formulas    []SharedFormula
 	Phonetics   []Phonetic
 
-	pkg      *Package
-	hiding   doc.Hiding
-	flagged  doc.Hiding // how the part as a whole is out of sight, if that is worth a block of its own
-	gaps     []doc.Gap
-	src      string // the XML
-	released bool   // src was let go
-	tree     *xmlscan.Node
-	byID     map[string]*Part // the targets of Rels, once needed
-	palette  palette
-	fields   []string // of a pivot cache
+	pkg          *Package
+	hiding       doc.Hiding
+	flagged      doc.Hiding // how the part as a whole is out of sight, if that is worth a block of its own
+	gaps         []doc.Gap
+	src          string // the XML
+	released     bool   // src was let go
+	tree         *xmlscan.Node
+	byID         map[string]*Part // the targets of Rels, once needed
+	palette      palette
+	patchedLinks map[string]bool // the ids of the links whose text is a placeholder
+	isIcon       bool            // it is an embedded file that shows as one
+	fields       []string        // of a pivot cache
 
 	// Of a picture:
 	fill    colour // once needed

@@ -179,6 +179,8 @@ func (r *reader) other(n *xmlscan.Node, sc *scope) (done bool) {
 		sc.hiding = r.chartHiding().Within(sc.hiding)
 	case "r": // of an equation
 		sc.runHiding = r.pkg.styles.hiding(n, sc).Within(sc.runHiding)
+	case "ListItem":
+		sc.traits |= doc.Option
 	case "ink":
 		r.gapInPlainSight("handwriting is not read")
 	}

@@ -70,6 +70,7 @@ func (r *reader) survey(slide *xmlscan.Node) *scene {
 	size := r.pkg.Main.root().Child("sldSz")
 	page := geom.Rect{X1: decimal(size.Attr("cx")), Y1: decimal(size.Attr("cy"))}
 	for i, o := range s.objects {
+		r.pkg.patched = r.pkg.patched || s.isPatch(i)
 		switch {
 		case !o.own || o.box.Empty():
 		case !page.Empty() && !page.Touches(o.box):

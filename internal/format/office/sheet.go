@@ -54,6 +54,10 @@ func (r *reader) sheetElement(n *xmlscan.Node, sc *scope) (done bool) {
 		if id != "" && r.pkg.book != nil && at(r.pkg.book.hidingRules, number(id)) {
 			r.gap("a conditional format hides cells, and its rule is not evaluated")
 		}
+	case "dataValidation":
+		if n.Attr("type") == "list" {
+			sc.traits |= doc.Option
+		}
 	case "oleObject":
 		r.pairPreviews(n)
 	}

@@ -102,6 +102,7 @@ func (r *reader) text(n *xmlscan.Node, sc scope) {
 		if r.Role == "comments" {
 			r.unsign(n)
 		}
+		r.noteHighlight(n, sc)
 		if e.First.Next == nil || !isBlank(n.Text) { // not indentation
 			*sc.runs = append(*sc.runs, r.inParagraph(x, e, u))
 		}

@@ -2,7 +2,10 @@ package office
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 
@@ -29,12 +32,15 @@ func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 			shade = r.colours().shading(own)
 		}
 		sc.back = cmp.Or(shade, sc.back)
+		r.noteBar(n, shade)
 		r.paragraph(n, *sc)
 		return true
 	case "r":
 		if sc.runHiding != doc.TrackedDeletion {
 			sc.runHiding = styles.hiding(n, sc)
 		}
+	case "hyperlink":
+		r.noteLink(relationshipID(n), n)
 	case "del", "moveFrom":
 		sc.runHiding = doc.TrackedDeletion
 		if sc.runs == nil {
@@ -64,7 +70,9 @@ func (r *reader) word(n *xmlscan.Node, sc *scope) (done bool) {
 		r.table(n, *sc)
 		return true
 	case "tc":
-		sc.back = cmp.Or(r.colours().shading(n.Child("tcPr", "shd")), sc.back)
+		shade := r.colours().shading(n.Child("tcPr", "shd"))
+		sc.back = cmp.Or(shade, sc.back)
+		r.noteBar(n, shade)
 		if merge := n.Child("tcPr", "vMerge"); merge != nil && merge.Attr("val") != "restart" {
 			sc.hiding = doc.SwitchedOff.Within(sc.hiding)
 		}
@@ -92,6 +100,21 @@ func (r *reader) datePicker(control *xmlscan.Node) {
 			}
 		}
 	}
+}
+
+// showsDate reports whether text has the day, month and year of a stored date. A month in words is taken on trust.
+func showsDate(text, stored string) bool {
+	date, err := time.Parse(time.DateOnly, stored[:min(len(stored), len(time.DateOnly))])
+	if err != nil {
+		return false
+	}
+	var numbers []int
+	for digits := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		numbers = append(numbers, number(digits))
+	}
+	hasYear := slices.Contains(numbers, date.Year()) || slices.Contains(numbers, date.Year()%100)
+	hasMonth := slices.Contains(numbers, int(date.Month())) || strings.ContainsFunc(text, unicode.IsLetter)
+	return hasYear && hasMonth && slices.Contains(numbers, date.Day())
 }
 
 // wordHeaders finds the headers and footers that no page uses.

@@ -22,20 +22,48 @@ type blackouts struct {
 	mcids       map[int]bool // marked-content identifiers
 	annotations []cos.Value
 	actualTexts []string
+	links       []cos.Value // the actions of those that lie on a patch
+	// patched says that there is a patch, or a mask typed in place of a value.
+	patched bool
 }
 
 func blackoutsOn(page *Page) blackouts {
-	var b blackouts
+	b := blackouts{patched: len(page.Patches) > 0 || page.BurntIn}
 	marks := page.Marks[:min(len(page.Marks), maxMarks)]
 	for _, mark := range marks {
 		b.boxes = append(b.boxes, mark.Bounds)
 	}
+	patches := page.Patches[:min(len(page.Patches), maxMarks)]
+	marks = slices.Concat(marks, patches)
+	b.findLinks(page, patches)
 	isAppearance := func(s content.Stream) bool { return s.Annotation >= 0 }
 	if len(page.Scene.Spans) > 1 || slices.ContainsFunc(page.Scene.Streams, isAppearance) {
 		b.findAnnotations(page, marks)
 		b.findMarkedContent(page, marks)
 	}
 	return b
+}
+
+// findLinks finds the links that lie on a patch, or on nothing but a placeholder.
+func (b *blackouts) findLinks(page *Page, patches []sight.Mark) {
+	mayBeOnText := len(page.Scene.Annotations) > 0 && doc.HoldsPlaceholder(page.Text)
+	for _, a := range page.Scene.Annotations {
+		if a.Subtype != "Link" || len(patches) == 0 && !mayBeOnText {
+			continue
+		}
+		rect := a.Key("Rect").Rect()
+		var shown shownText
+		for _, i := range page.Scene.GlyphsIn(rect.Quad()) {
+			if page.Cause(i) == doc.Visible {
+				shown.add(&page.Scene.Glyphs[i])
+			}
+		}
+		isUnderLink := func(patch sight.Mark) bool { return patch.Bounds.Intersect(rect).Area() > rect.Area()/2 }
+		isPlaceholder := doc.SaysNothing(string(shown)) && doc.HoldsPlaceholder(string(shown))
+		if isPlaceholder || slices.ContainsFunc(patches, isUnderLink) {
+			b.links = append(b.links, a.Key("A"))
+		}
+	}
 }
 
 // shownText is the start of what an annotation or a span of marked content shows.
@@ -80,6 +108,7 @@ func (b *blackouts) findAnnotations(page *Page, marks []sight.Mark) {
 		}
 		isMasked := showsTypedText(a) && (shown[i].isMask() || slices.ContainsFunc(marks, blacksOut))
 		if covered[i] || isMasked {
+			b.patched = b.patched || shown[i].isMask()
 			b.annotations = append(b.annotations, a.Value)
 		}
 	}

@@ -42,6 +42,7 @@ type pageFacts struct {
 	// viewerDrawn are the fields and text boxes whose appearance is left to the viewer.
 	viewerDrawn []cos.Value
 
+	loss                     loss
 	cutShort                 bool // the content could not be interpreted to its end
 	hasForms, hasAppearances bool
 }
@@ -97,7 +98,7 @@ func pagePart(page int, text string) *doc.Part {
 
 func factsOf(page *Page, depth Depth) pageFacts {
 	scene := page.Scene
-	facts := pageFacts{part: partOf(page), cutShort: len(scene.Problems) > 0}
+	facts := pageFacts{part: partOf(page), loss: page.loss, cutShort: len(scene.Problems) > 0}
 	if page.hasOCRWords {
 		facts.depth = AllWords
 	}
@@ -176,6 +177,10 @@ func (f *File) pageGaps() []doc.Gap {
 	}
 	for i := range gaps {
 		gaps[i].Source = doc.PageList(pages[gaps[i].Reason])
+	}
+	misspelt := slices.DeleteFunc(slices.Clone(f.selected), func(page int) bool { return f.facts[page].loss != losesLetters })
+	if len(misspelt) > 0 {
+		gaps = append(gaps, doc.Gap{Source: doc.PageList(misspelt), Reason: unreadableLetters, InPlainSight: true})
 	}
 	return gaps
 }

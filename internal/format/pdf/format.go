@@ -114,6 +114,7 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 
 	for i := range f.facts {
 		d.Parts = append(d.Parts, f.facts[i].part)
+		d.Patched = d.Patched || f.facts[i].blackouts.patched
 	}
 	d.Gaps = f.pageGaps()
 	if found != nil {

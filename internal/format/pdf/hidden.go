@@ -2,12 +2,14 @@ package pdf
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
@@ -33,7 +35,39 @@ func hiddenOn(page *Page) []doc.HiddenSpan {
 		}
 		covers = append(covers, doc.HiddenSpan{Hiding: hiding, Area: &cover.Quad})
 	}
-	return append(covers, hiddenText(page)...)
+	spans := hiddenText(page)
+	noteStamps(page, spans)
+	return append(covers, spans...)
+}
+
+// noteStamps finds the text in the colour of its patch that was printed on the patch afterwards.
+// No visible text has its size, and the patch was not cut to its size, as a highlight is.
+func noteStamps(page *Page, spans []doc.HiddenSpan) {
+	const leastSpare = 1.3 // how many times wider and higher than a label its patch is
+	if !slices.ContainsFunc(spans, func(h doc.HiddenSpan) bool { return h.Hiding == doc.SameColour }) {
+		return
+	}
+	sizeOf := func(run *content.Run) int { return int(math.Round(4 * run.Size)) } // to a quarter of a point
+	shownSizes := map[int]bool{}
+	for i := range page.Scene.Glyphs {
+		g := &page.Scene.Glyphs[i]
+		if run := &page.Scene.Runs[g.Run]; !g.Space && run.Picture == 0 && page.Cause(int32(i)) == doc.Visible {
+			shownSizes[sizeOf(run)] = true
+		}
+	}
+	patches := page.Patches[:min(len(page.Patches), maxMarks)]
+	for i := range spans {
+		h := &spans[i]
+		items := page.Between(int(h.Start), int(h.End))
+		if h.Hiding != doc.SameColour || len(items) == 0 {
+			continue
+		}
+		run, text := &page.Scene.Runs[page.Glyph(items[0]).Run], h.Area.Bounds()
+		hasRoom := func(patch sight.Mark) bool {
+			return patch.Bounds.Contains(text.Centre()) && patch.Bounds.Area() > leastSpare*leastSpare*text.Area()
+		}
+		h.Stamped = !shownSizes[sizeOf(run)] && slices.ContainsFunc(patches, hasRoom)
+	}
 }
 
 func hiddenText(page *Page) []doc.HiddenSpan {

@@ -42,7 +42,7 @@ type offPageReader struct {
 	drawn       map[cos.Identity]bool
 	pageOf      map[int]int           // from a content stream's object number to its page's
 	pageIndexes map[int]int           // by object number
-	blackedOut  map[cos.Identity]bool // annotations and fields
+	blackedOut  map[cos.Identity]bool // annotations, fields and the actions of links
 	viewerDrawn map[cos.Identity]bool // likewise
 	vocabulary  map[string]bool       // the pages' words, once they are needed
 
@@ -96,6 +96,9 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 			r.drawn[f.PDF.Object(number).Identity()] = true
 		}
 		addFields(r.blackedOut, facts.blackouts.annotations)
+		for _, action := range facts.blackouts.links {
+			r.blackedOut[action.Identity()] = true
+		}
 		addFields(r.viewerDrawn, facts.viewerDrawn)
 	}
 	for i := range found.items {
@@ -161,8 +164,11 @@ func (r *offPageReader) list(item *Item) {
 }
 
 // hiding returns how an item's text is hidden, unless the text itself says otherwise.
-// An annotation holds much besides the words of its comment, and that is only markup.
+// An annotation or a tag holds much besides its words, such as its id, and that is only markup.
 func (item *Item) hiding() doc.Hiding {
+	if item.Class == doc.AltText && slices.Contains([]string{"ID", "Headers", "Names", "Limits"}, item.Key) {
+		return doc.Markup
+	}
 	if item.Class != doc.Comment {
 		return item.Class
 	}

@@ -32,8 +32,6 @@ func (d Depth) detail() content.Detail {
 	return [...]content.Detail{content.TextOnly, content.Graphics, content.AsNeeded, content.Graphics}[d]
 }
 
-const unreadableFont = "a font does not say which characters its glyphs are"
-
 // Page is a page that has been read. It is valid only during the call that receives it.
 type Page struct {
 	*layout.Page
@@ -41,6 +39,7 @@ type Page struct {
 	Index int
 
 	hasOCRWords bool
+	loss        loss
 }
 
 // EachPage reads the given pages again, in parallel, and calls visit concurrently with each.
@@ -101,7 +100,8 @@ func (f *File) readScene(ctx context.Context, scene *content.Scene, builder *lay
 		page.View = sight.Judge(page.Page, f.Pictures)
 	}
 	page.Problems = append(problems, page.Problems...)
-	if page.Unreadable > 0 {
+	page.loss = lossOn(page.Page)
+	if page.loss == losesWords {
 		page.Problems = append(page.Problems, unreadableFont)
 	}
 	return page

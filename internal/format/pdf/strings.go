@@ -63,6 +63,12 @@ func (r *offPageReader) readString(item *Item) {
 	if r.standsForBlackout(item) {
 		b.traits |= doc.StandIn
 	}
+	if item.Key == "URI" && r.blackedOut[item.Dict.Identity()] {
+		b.traits |= doc.OnPatch
+	}
+	if item.Key == "Opt" && item.Class == doc.FormField {
+		b.traits |= doc.Option
+	}
 	isShownValue := item.Key == "V" && item.Value.Kind() == cos.KindString
 	wasShown := isShownValue || item.Key == "Contents" || item.Key == "ActualText"
 	if item.Class == doc.PriorRevision && wasShown {

@@ -114,7 +114,7 @@ func (r *offPageReader) readUndrawnScene(item *Item, scene *content.Scene, wasOn
 		problems = append(problems, r.ocr.AddWords(r.ctx, scene, r.Pictures)...)
 	}
 	page := r.layout.Build(scene)
-	if wasOnPage && page.Unreadable > 0 {
+	if wasOnPage && lossOn(page) == losesWords {
 		problems = append(problems, unreadableFont)
 	}
 	if len(problems) > 0 {

@@ -42,7 +42,7 @@ func open(_ context.Context, source *doc.Source, _ doc.Options) (*doc.Document, 
 		return nil, doc.ErrOtherFormat
 	}
 	d := &doc.Document{Kind: doc.Text, Parts: []*doc.Part{doc.OneBlock("", text)}, Native: plaintext.EncodingOf(data)}
-	if isEncoded(text) {
+	if isEncoded(text) && !isXMLData(text) {
 		d.Gaps = []doc.Gap{{
 			Source: "markup and encoded content",
 			Reason: "the file was read as plain text, so what it hides or encodes was not; save it as pdf or docx",

@@ -120,9 +120,13 @@ func howOf(f check.Finding, part *doc.Part) string {
 		return "an identifier is in " + place
 	case check.UnshownIdentifier:
 		return "an identifier that no page shows is in " + place
+	case check.UnshownName:
+		return "a name that no page shows is in " + place
+	case check.LinkOnPatch:
+		return "a link is left on what was redacted"
 	case check.CoveredCopy:
 		return "words that are covered elsewhere are in " + place
-	case check.UnshownWords:
+	case check.UnshownWords, check.EarlierWords:
 		return "words that no page shows survive in " + place
 	case check.StandIn:
 		return "what a page blacks out is still in " + place

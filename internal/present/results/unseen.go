@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -17,6 +18,8 @@ type Unseen struct {
 	Class    string        `json:"class" help:"a fixed code for how it is hidden"`
 	How      string        `json:"how" help:"how it is hidden"`
 	Fix      string        `json:"fix" help:"what to do"`
+
+	StillVisibleOn []int `json:"stillVisibleOn,omitempty" help:"pages, from 0, that show the covered value too"`
 }
 
 // Survivor is something on a page that a reader does not see.
@@ -52,6 +55,27 @@ func describe(f check.Finding, d *doc.Document, part *doc.Part) Unseen {
 	return unseen
 }
 
+// describeIn is describe for one of a report's findings, with where its value is in plain sight too.
+func describeIn(report *check.Report, f check.Finding) Unseen {
+	part := report.Parts[f.Part]
+	unseen := describe(f, part.Document, part)
+	if len(f.StillVisibleOn) == 0 {
+		return unseen
+	}
+	for _, i := range f.StillVisibleOn {
+		if shown := report.Parts[i]; shown.Document.Host == nil && shown.IsPage() {
+			unseen.StillVisibleOn = append(unseen.StillVisibleOn, i)
+		}
+	}
+	first := report.Parts[f.StillVisibleOn[0]]
+	where := "in " + cmp.Or(first.Document.Within(first.Place), "the text")
+	if len(unseen.StillVisibleOn) > 0 {
+		where = "on " + doc.PageList(unseen.StillVisibleOn)
+	}
+	unseen.How += "; it is also in plain sight " + where
+	return unseen
+}
+
 // addUnseen lists the findings on the outermost file's pages with their boxes, and the rest by place.
 func (c *Checked) addUnseen(report *check.Report) {
 	list := offPageList{indexes: map[offPageKey]int{}}
@@ -62,10 +86,10 @@ func (c *Checked) addUnseen(report *check.Report) {
 		}
 		part := report.Parts[f.Part]
 		if f.Hidden == nil || f.Hidden.Area == nil || part.Document.Host != nil {
-			list.add(f, part)
+			list.add(report, f)
 			continue
 		}
-		survivor := Survivor{doc.Area{Page: part.Page - 1, Box: geom.BoxOf(*f.Hidden.Area)}, describe(f, part.Document, part)}
+		survivor := Survivor{doc.Area{Page: part.Page - 1, Box: geom.BoxOf(*f.Hidden.Area)}, describeIn(report, f)}
 		if f.Severity == check.Leak {
 			c.Survivors = append(c.Survivors, survivor)
 		} else {
@@ -87,21 +111,23 @@ type offPageList struct {
 }
 
 type offPageKey struct {
-	document *doc.Document
-	place    string
-	hiding   doc.Hiding
-	kind     detect.Kind
-	severity check.Outcome
-	value    string
+	document       *doc.Document
+	place          string
+	hiding         doc.Hiding
+	kind           detect.Kind
+	severity       check.Outcome
+	value          string
+	isStillVisible bool
 }
 
-func (l *offPageList) add(f check.Finding, part *doc.Part) {
+func (l *offPageList) add(report *check.Report, f check.Finding) {
+	part := report.Parts[f.Part]
 	d := part.Document
 	isRepeat := part.Blocks[f.Block].Has(doc.Repeat)
 	if isRepeat && part.Blocks[f.Block].Hiding == doc.UnusedString {
 		return // it is listed at the cell that covers it
 	}
-	key := offPageKey{d, part.Place, f.Hiding, f.Kind, f.Severity, ""}
+	key := offPageKey{d, part.Place, f.Hiding, f.Kind, f.Severity, "", len(f.StillVisibleOn) > 0}
 	listsEachValue := d.Kind == doc.PDF && d.Host == nil
 	if listsEachValue && f.Kind != detect.Person {
 		key.value = detect.Fold(part.Slice(f.Span))
@@ -110,7 +136,7 @@ func (l *offPageList) add(f check.Finding, part *doc.Part) {
 	switch {
 	case !known:
 		l.indexes[key] = len(l.entries)
-		l.entries = append(l.entries, OffPage{part.PlaceOf(f.Span), describe(f, d, part)})
+		l.entries = append(l.entries, OffPage{part.PlaceOf(f.Span), describeIn(report, f)})
 		l.others = append(l.others, 0)
 		index = len(l.entries) - 1
 	case !isRepeat && !listsEachValue:

@@ -42,8 +42,10 @@ func (j *judge) findMarks() {
 				j.findPatch(i, box)
 				continue
 			}
-			if bounds := box.Bounds(); isDark(coat.colour) {
-				j.Marks = append(j.Marks, Mark{bounds, p.Span, j.scene.Streams[p.Stream].Annotation})
+			mark := Mark{box.Bounds(), p.Span, j.scene.Streams[p.Stream].Annotation}
+			j.solids = append(j.solids, solidBox{mark, i, coat.colour})
+			if isDark(coat.colour) {
+				j.Marks = append(j.Marks, mark)
 			}
 			if hasPictures {
 				j.findCoveredPicture(i, box, coat)

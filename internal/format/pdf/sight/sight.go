@@ -33,6 +33,10 @@ type View struct {
 	Causes []doc.Hiding
 	// Marks are the dark, solid boxes that redactions leave.
 	Marks []Mark
+	// Patches are the solid boxes of any colour that show no text but a label.
+	Patches []Mark
+	// BurntIn says that a scan has a black box in its pixels.
+	BurntIn bool
 	// Covers are the places where a mark hides part of a picture.
 	Covers []Cover
 	// Problems says what could not be judged.
@@ -56,6 +60,7 @@ type judge struct {
 	page    *layout.Page
 	unit    float64 // points in a unit of user space
 	letters *lettering
+	solids  []solidBox
 }
 
 // Judge looks at a page, which must have been interpreted with content.Graphics.
@@ -68,6 +73,8 @@ func Judge(page *layout.Page, pictures *Pictures) *View {
 	j.findSlipSheet()
 	j.findMarks()
 	j.blameCovers()
+	j.findPatches()
+	j.findBurntIn()
 	if j.exhausted() {
 		j.problem("the page's drawing is too complex to judge what it covers")
 	}

@@ -1,0 +1,78 @@
+package pdf
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+)
+
+// What a page loses to glyphs whose font does not say which characters they are.
+type loss uint8
+
+const (
+	losesNothing loss = iota // at most symbols, such as bullets, brackets and operators
+	losesLetters             // of words that can still be made out
+	losesWords               // or numbers, so that a value could go unnoticed
+)
+
+const (
+	unreadableFont    = "a font does not say which characters its glyphs are"
+	unreadableLetters = "a font does not say which characters a few of its glyphs are"
+)
+
+// lossOn weighs the unmapped glyphs of a page.
+func lossOn(page *layout.Page) loss {
+	const fewInEvery = 10 // more than one such glyph in ten is not readable text
+	switch {
+	case !strings.ContainsRune(page.Text, unicode.ReplacementChar):
+		return losesNothing
+	case page.Unreadable*fewInEvery > len(page.Items):
+		return losesWords
+	}
+	worst := losesNothing
+	for _, line := range page.Lines {
+		worst = max(worst, lossIn(page, page.Items[line.First:line.Last]))
+	}
+	return worst
+}
+
+// lossIn looks at each row of unmapped glyphs, which spaces and punctuation do not end.
+// Symbols repeat, as in a row of dots, where words and numbers have several kinds of glyph.
+func lossIn(page *layout.Page, line []layout.Item) (worst loss) {
+	const (
+		fewestKinds  = 3 // in a word or number
+		fewestDigits = 4 // in what is left of an identifier
+	)
+	var kinds []uint32
+	digits, hasUnmapped := 0, false // in the number in hand
+	for i, item := range line {
+		g := page.Glyph(item)
+		switch {
+		case g.Unreadable:
+			if !slices.Contains(kinds, g.Code) {
+				kinds = append(kinds, g.Code)
+			}
+			hasUnmapped = hasUnmapped || touches(page, line, i, unicode.IsDigit)
+			if len(kinds) > 1 || touches(page, line, i, unicode.IsLetter) {
+				worst = losesLetters
+			}
+		case strings.ContainsFunc(g.Text, unicode.IsDigit):
+			kinds, digits = kinds[:0], digits+1
+		case strings.ContainsFunc(g.Text, unicode.IsLetter):
+			kinds, digits, hasUnmapped = kinds[:0], 0, false
+		}
+		if len(kinds) >= fewestKinds || hasUnmapped && digits >= fewestDigits {
+			return losesWords
+		}
+	}
+	return worst
+}
+
+// touches reports whether a glyph stands right beside a character of some class.
+func touches(page *layout.Page, line []layout.Item, i int, is func(rune) bool) bool {
+	follows := i > 0 && line[i-1].End == line[i].Start && strings.ContainsFunc(page.Glyph(line[i-1]).Text, is)
+	precedes := i+1 < len(line) && line[i+1].Start == line[i].End && strings.ContainsFunc(page.Glyph(line[i+1]).Text, is)
+	return follows || precedes
+}
