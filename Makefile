@@ -10,7 +10,7 @@ SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
 AREAS   ?= nesting
-SUITES  ?= text alarms redact probe check remove detect
+SUITES  ?= text alarms redact probe check remove detect harmless
 
 EXE        := $(shell go env GOEXE)
 LDFLAGS    := -s -w -X github.com/lacuna-mcp/lacuna/internal/version.Version=$(VERSION)
@@ -63,7 +63,8 @@ measure:
 else
 measure: build build/cases/cases.json
 	@missed=; for suite in $(SUITES); do \
-	  case $$suite in check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; *) data=$(SHARED)/corpus;; esac; \
+	  case $$suite in check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; \
+	    harmless) data=$(SHARED)/harmless;; *) data=$(SHARED)/corpus;; esac; \
 	  echo "== $$suite"; \
 	  $(PYTHON) -B $(SHARED)/tools/measure.py bin/lacuna$(EXE) $$suite $$data || missed="$$missed $$suite"; \
 	done; \

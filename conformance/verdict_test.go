@@ -49,10 +49,53 @@ func TestTheVerdictFitsWhatWasPlanted(t *testing.T) {
 	})
 }
 
-// mustLeak reports whether a plant makes a leak of f. Even one in plain sight does, if only an attachment shows it.
+// mustLeak reports whether a plant makes a leak of f. Even one in plain sight does, if only
+// an embedded object shows it. A PDF lists its attachments, and an archive its members.
 func (f *file) mustLeak(p plant) bool {
-	isAttached := slices.ContainsFunc(f.layers()[:f.depth()], func(host *file) bool { return host.format != zipFormat })
-	return p.isLeak() || p.isIdentifier() && p.way == plainSight && isAttached
+	conceals := func(host *file) bool { return host.format != zipFormat && host.format != pdfFormat }
+	return p.isLeak() || p.isIdentifier() && p.way == plainSight && slices.ContainsFunc(f.layers()[:f.depth()], conceals)
+}
+
+// redactedLine is a sign of redaction in any format.
+var redactedLine = shown("the witness [REDACTED] attended")
+
+func TestWhatAnEditLeavesLeaksOnlyWithSignsOfRedaction(t *testing.T) {
+	t.Parallel()
+	plants := []plant{
+		{words, earlierRevision}, {words, orphanedPage}, {words, undrawn}, {words, trackedDeletion}, {words, unusedString},
+		{person, comment}, {person, altText},
+	}
+	for _, f := range hidingFormats {
+		for _, p := range plants {
+			if !slices.Contains(f.ways, p.way) {
+				continue
+			}
+			edited := document(f, p)
+			redacted := newFile(edited.name+"/redacted", f, []line{redactedLine, p.line()}, edited.plants)
+			if got := check(t, edited).Outcome; got != clean && got != review {
+				t.Errorf("%s is %s", edited.name, got)
+			}
+			for _, signed := range []*file{redacted, edited.wrapped(pdfFormat, redactedLine)} {
+				if got := check(t, signed).Outcome; got != leak {
+					t.Errorf("with signs of redaction, %s is %s", signed.name, got)
+				}
+			}
+		}
+	}
+}
+
+func TestARedactedHostLeaksThroughWhatItsAttachmentShows(t *testing.T) {
+	var files []*file
+	for _, f := range documentFormats {
+		for _, v := range []value{ssn, person} {
+			files = append(files, document(f, plant{v, plainSight}).wrapped(pdfFormat, redactedLine))
+		}
+	}
+	forEach(t, files, func(t *testing.T, f *file) {
+		if got := check(t, f).Outcome; got != leak {
+			t.Errorf("the outcome is %s", got)
+		}
+	})
 }
 
 func expectedOutcomes(f *file) (best, worst string) {

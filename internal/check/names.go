@@ -9,7 +9,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
-// A caption is a block that describes or accompanies what a document shows.
+// A caption is unseen text that describes or accompanies what a document shows.
 type caption struct {
 	Finding
 	viewer *doc.Document // whose readers do not see it
@@ -52,7 +52,8 @@ func (j *judgement) judgeNames() {
 		name, isNamed := nameIn(part.Slice(c.Span))
 		isKnown := sightings[nameSighting{c.viewer, name}] ||
 			c.Hiding == doc.Comment && sightings[nameSighting{nil, name}] // reviewers sign, and address each other
-		if isNamed && !isKnown && !isInJudgedSpan(part, search.Hit{Span: c.Span}) {
+		isReported := c.Hidden == nil && isInJudgedSpan(part, search.Hit{Span: c.Span})
+		if isNamed && !isKnown && !isReported {
 			c.Kind, c.Severity, c.Reason = detect.Person, Leak, UnshownName
 			j.add(c.Finding)
 		}

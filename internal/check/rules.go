@@ -99,6 +99,9 @@ func (j *judgement) judgeHiddenSpans(index int) {
 				f.Severity = Leak
 			}
 		}
+		if f.Severity != Leak && hidden.Hiding == doc.Overlapped && !hidden.InPicture { // a banner may be there to hide a name
+			j.captions = append(j.captions, caption{f, part.Document})
+		}
 		j.add(f)
 	}
 }

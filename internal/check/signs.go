@@ -61,7 +61,7 @@ func findStamps(parts []*doc.Part) stamps {
 			if hidden.Stamped && doc.IsShortCode(text) {
 				found[hidden] = true
 			}
-			words := slices.Compact(strings.Fields(text)) // boxes side by side give one span
+			words := slices.Compact(strings.FieldsFunc(text, isNoPartOfDate)) // boxes side by side give one span
 			if len(words) != 1 || !doc.IsNumericDate(words[0]) {
 				continue
 			}
@@ -79,3 +79,5 @@ func findStamps(parts []*doc.Part) stamps {
 	}
 	return found
 }
+
+func isNoPartOfDate(r rune) bool { return !doc.IsWordRune(r) && !strings.ContainsRune("/.-", r) }

@@ -95,6 +95,8 @@ type HiddenSpan struct {
 	Hiding Hiding
 	// InGap says that it stands where a visible line has room for it.
 	InGap bool
+	// InPicture says that its words were read from pixels or outlines.
+	InPicture bool
 	// Stamped says that it is printed on its mark as a label is, and not set like the text that shows.
 	Stamped bool
 	// Area is nil unless it is on a page.

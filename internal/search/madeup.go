@@ -30,7 +30,7 @@ func isMadeUp(part *doc.Part, h Hit, confidence float64) bool {
 		before: part.Text[block.Start:h.Start], value: part.Slice(h.Span), after: part.Text[h.End:block.End],
 		isLabelled: confidence >= labelledConfidence,
 	}
-	return m.isInGeneratedRun() || m.isPath() || m.isVersion() || m.isEquipment() || m.isCounter()
+	return m.isInGeneratedRun() || m.isSlugLine() || m.isVersion() || m.isEquipment() || m.isCounter()
 }
 
 // A match is a hit out of sight, with the rest of its block.
@@ -103,11 +103,11 @@ func classChanges(text string) (changes int) {
 	return changes
 }
 
-// isPath reports whether an id is where a file was kept, as in a printer's slug line.
-func (m match) isPath() bool {
-	const fewestFolders = 4 // case and tax numbers have up to three slashes
-	run := m.runAround("/")
-	return m.kind == detect.ID && strings.Count(run, "/") >= fewestFolders && strings.ContainsFunc(run, unicode.IsLower)
+// isSlugLine reports whether an id is only an operator's initials, as a typesetter prints beside the page.
+func (m match) isSlugLine() bool {
+	const mostInitials = 3
+	initials := m.value[strings.LastIndexAny(m.value, " :")+1:]
+	return m.kind == detect.ID && len(initials) <= mostInitials && !strings.ContainsFunc(m.value, unicode.IsDigit)
 }
 
 // isVersion reports whether what looks like an IP address is a program's version.

@@ -163,18 +163,26 @@ func spansIn(page *Page, line []layout.Item, first, last int, cause doc.Hiding) 
 		// Clipping and cropping cut lines short all the time, so like small print they count only in mid-line.
 		run := &page.Scene.Runs[page.Glyph(lead).Run]
 		countsAtEnd := cause != doc.Clipped && cause != doc.OffPage && run.Size > smallPrint
+		if cause == doc.SwitchedOff && !holdsWord(page.Text[hidden.Start:max(hidden.Start, hidden.End)]) {
+			countsAtEnd = false // layers that take turns are numbered side by side
+		}
 		before := hasVisibleNeighbour(page, slices.Backward(line[:first]), quad, false)
 		after := hasVisibleNeighbour(page, slices.All(line[last:]), quad, true)
 		inLine := before && after
 		if countsAtEnd {
 			inLine = before || after
 		}
-		hidden.InGap = inLine && run.Picture == 0
+		hidden.InPicture = run.Picture > 0
+		hidden.InGap = inLine && !hidden.InPicture
 		if hidden.End > hidden.Start {
 			spans = append(spans, hidden)
 		}
 	}
 	return spans
+}
+
+func holdsWord(text string) bool {
+	return slices.ContainsFunc(slices.Collect(doc.Words(text)), doc.IsSubstantial)
 }
 
 // hasVisibleNeighbour reports whether the first glyph among items is real, visible text close to a box.

@@ -42,32 +42,41 @@ func lossOn(page *layout.Page) loss {
 // Symbols repeat, as in a row of dots, where words and numbers have several kinds of glyph.
 func lossIn(page *layout.Page, line []layout.Item) (worst loss) {
 	const (
-		fewestKinds  = 3 // in a word or number
+		fewestInWord = 3 // kinds of glyph side by side
+		fewestInRow  = 5 // the same with spaces, as in a form's boxes; a formula has up to two pairs of brackets
 		fewestDigits = 4 // in what is left of an identifier
 	)
-	var kinds []uint32
+	var word, row []uint32
 	digits, hasUnmapped := 0, false // in the number in hand
 	for i, item := range line {
 		g := page.Glyph(item)
+		if !g.Unreadable || i > 0 && line[i-1].End < item.Start {
+			word = word[:0]
+		}
 		switch {
 		case g.Unreadable:
-			if !slices.Contains(kinds, g.Code) {
-				kinds = append(kinds, g.Code)
-			}
+			word, row = withCode(word, g.Code), withCode(row, g.Code)
 			hasUnmapped = hasUnmapped || touches(page, line, i, unicode.IsDigit)
-			if len(kinds) > 1 || touches(page, line, i, unicode.IsLetter) {
+			if len(row) > 1 || touches(page, line, i, unicode.IsLetter) {
 				worst = losesLetters
 			}
 		case strings.ContainsFunc(g.Text, unicode.IsDigit):
-			kinds, digits = kinds[:0], digits+1
-		case strings.ContainsFunc(g.Text, unicode.IsLetter):
-			kinds, digits, hasUnmapped = kinds[:0], 0, false
+			row, digits = row[:0], digits+1
+		case strings.Trim(g.Text, " -./") != "":
+			row, digits, hasUnmapped = row[:0], 0, false
 		}
-		if len(kinds) >= fewestKinds || hasUnmapped && digits >= fewestDigits {
+		if len(word) >= fewestInWord || len(row) >= fewestInRow || hasUnmapped && digits >= fewestDigits {
 			return losesWords
 		}
 	}
 	return worst
+}
+
+func withCode(codes []uint32, code uint32) []uint32 {
+	if slices.Contains(codes, code) {
+		return codes
+	}
+	return append(codes, code)
 }
 
 // touches reports whether a glyph stands right beside a character of some class.

@@ -9,6 +9,9 @@ import (
 // isEncoded reports whether text is the source of a document, whose words may be
 // split by tags, escaped or hidden: HTML, XML, RTF, PostScript or mail.
 func isEncoded(text string) bool {
+	if strings.HasPrefix(strings.TrimSpace(text), "<<") && !strings.Contains(text, "</") {
+		return false // a dictionary of settings, such as the job options that Distiller attaches
+	}
 	for _, prefix := range []string{"<", `{\rtf`, "%!"} {
 		if strings.HasPrefix(strings.TrimSpace(text), prefix) {
 			return true

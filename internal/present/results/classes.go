@@ -85,7 +85,7 @@ var hiddenText = [doc.Hidings]string{
 	doc.Tiny:               "text is too small to notice",
 	doc.Clipped:            "text is clipped out of view",
 	doc.OffPage:            "text lies outside the visible page",
-	doc.Overlapped:         "words in a picture lie behind other artwork, or under its mask",
+	doc.Overlapped:         "words lie behind other artwork, or under a picture's mask",
 	doc.SwitchedOff:        "text is in a layer or annotation that is switched off",
 }
 

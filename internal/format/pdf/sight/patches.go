@@ -20,9 +20,10 @@ type solidBox struct {
 
 // The shape of a patch, in points and in multiples of its height.
 const (
-	lowestPatch = 6   // the height of small print; anything lower is a rule
-	leastAspect = 1.5 // anything narrower is a bullet, a key's swatch or a chart's column
-	leastPhoto  = 24  // a black box this high and wide may be of any shape, as one over a face is
+	lowestPatch         = 6   // the height of small print; anything lower is a rule
+	leastAspect         = 1.5 // anything narrower is a bullet or a chart's column
+	leastColouredAspect = 2.5 // anything narrower is a swatch in a chart's key
+	leastPhoto          = 24  // a black box this high and wide may be of any shape, as one over a face is
 	// edgeSlack is how far apart edges may be and still meet.
 	edgeSlack = 1
 )
@@ -50,8 +51,13 @@ func (j *judge) hasPatchShape(box solidBox) bool {
 	if j.isSideways(box.Bounds) {
 		width, height = height, width
 	}
-	isPhoto := isBlack(box.colour) && min(width, height) >= leastPhoto
-	return box.Bounds.Touches(j.scene.Page.CropBox) && height >= lowestPatch && (width >= leastAspect*height || isPhoto)
+	switch {
+	case !box.Bounds.Touches(j.scene.Page.CropBox) || height < lowestPatch:
+		return false
+	case isBlack(box.colour):
+		return width >= leastAspect*height || min(width, height) >= leastPhoto
+	}
+	return width >= leastColouredAspect*height
 }
 
 // isSideways reports whether an upright box is on a page whose text runs up or down it.

@@ -73,6 +73,7 @@ func Judge(page *layout.Page, pictures *Pictures) *View {
 	j.findSlipSheet()
 	j.findMarks()
 	j.blameCovers()
+	j.forgiveArtwork()
 	j.findPatches()
 	j.findBurntIn()
 	if j.exhausted() {
