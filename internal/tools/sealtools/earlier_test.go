@@ -10,7 +10,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -29,7 +28,8 @@ func (i install) clear(path string, box geom.Box, reason string) redacttools.Red
 	i.Helper()
 	in := emptyRequest(redacttools.ByRegion)
 	in.PDFPath, in.OutputPath = path, filepath.Join(i.TempDir(), "out.pdf")
-	in.Regions = []doc.Region{{Area: doc.Area{Box: box}, Reason: reason}}
+	in.Regions = slices.Grow(in.Regions, 1)[:1]
+	in.Regions[0].Box, in.Regions[0].Reason = box, reason
 	out, err := redacttools.ByRegion.Run(i.Context(), i.env, in)
 	i.must(err)
 	return out

@@ -56,7 +56,8 @@ func calibrated(device string) []any {
 		return []any{cos.Name("CalGray"), cos.Dict{"WhitePoint": d65, "Gamma": gamma}}
 	}
 	primaries := []float64{0.4124, 0.2126, 0.0193, 0.3576, 0.7152, 0.1192, 0.1805, 0.0722, 0.9505}
-	return []any{cos.Name("CalRGB"), cos.Dict{"WhitePoint": d65, "Gamma": []float64{gamma, gamma, gamma}, "Matrix": primaries}}
+	gammas := []float64{gamma, gamma, gamma}
+	return []any{cos.Name("CalRGB"), cos.Dict{"WhitePoint": d65, "Gamma": gammas, "Matrix": primaries}}
 }
 
 // prepare gives the streams of a page the resources that its boxes and new images need.
@@ -124,6 +125,9 @@ func (a *archival) restore() {
 	if !catalog.Has("Metadata") {
 		a.restoreClaim()
 	}
+	if a.claim.Part != "1" { // which demands them
+		a.dropGlyphLists()
+	}
 	for _, annotation := range a.drawn {
 		if !hasAppearance(annotation) {
 			a.restoreAppearance(annotation)
@@ -140,7 +144,21 @@ func (a *archival) restoreClaim() {
 	}
 }
 
-func hasAppearance(annotation cos.Value) bool { return annotation.Key("AP").Key("N").Len() > 0 }
+// dropGlyphLists removes two optional entries that must list every glyph of a font's program (6.2.11.4.2).
+// A pruned program keeps an empty place for each glyph that went, and listing those would give them away.
+func (a *archival) dropGlyphLists() {
+	for object := range a.file.Objects() {
+		if object.Has("FontName") {
+			object.Delete("CIDSet", "CharSet")
+		}
+	}
+}
+
+// hasAppearance reports whether an annotation has a stream to show, or some state that has one.
+func hasAppearance(annotation cos.Value) bool {
+	normal := annotation.Key("AP").Key("N")
+	return normal.Kind() == cos.KindStream || len(normal.AppendPairs(nil)) > 0
+}
 
 // restoreAppearance gives an annotation one that shows nothing (6.3.3).
 func (a *archival) restoreAppearance(annotation cos.Value) {
