@@ -17,6 +17,9 @@ type Edit struct {
 	Regions []Region
 	// Values are those that must survive nowhere, for data that has no Part, such as a binary one.
 	Values Values
+	// ValuesForNames returns those that the file must not use in naming its own things, such as its fonts.
+	// It takes the receipt's Text.
+	ValuesForNames func(cleared []string) Values
 	// Files edits the embedded files.
 	Files FileEditor
 	// Seal is nil for an embedded file. A format that cannot carry a report ignores it.

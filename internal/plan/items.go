@@ -66,7 +66,7 @@ func (p *Plan) settle() {
 	}
 	for _, f := range p.found {
 		item := &p.Items[f.item]
-		item.Places, item.wasFound = append(item.Places, f.Place), true
+		item.Places = append(item.Places, f.Place)
 	}
 	for i := range p.Items {
 		if item := &p.Items[i]; len(item.Places) > 1 {

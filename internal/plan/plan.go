@@ -46,6 +46,7 @@ type Plan struct {
 
 	byValue map[string]int32 // items, by folded value
 	found   []placement      // places that are not yet with their items
+	people  *search.People   // those whom the request's texts name
 	sweep   *sweep           // nil when the values that go everywhere have changed
 }
 
@@ -62,7 +63,8 @@ type Item struct {
 
 	// everywhere says that the value is the same secret wherever it turns up.
 	everywhere bool
-	wasFound   bool
+	// wasFound says that a search for the value came upon it.
+	wasFound bool
 }
 
 // A Decision says what happens to an item.
@@ -174,6 +176,29 @@ func (p *Plan) Cleared() (regions []doc.Region, indexes []int) {
 
 // Values returns those that must survive nowhere.
 func (p *Plan) Values() *search.Values { return p.currentSweep().values }
+
+// ValuesForNames returns what must not be part of a name that a file gives to one of its own things. Such
+// a name can be changed without loss, so that is more than Values: also what was covered or was in a
+// region, whose text is cleared, and each word of a name that is no ordinary word.
+func (p *Plan) ValuesForNames(cleared []string) doc.Values {
+	values := ValuesIn(slices.Concat(cleared, p.Covered))
+	for i := range p.Items {
+		if item := &p.Items[i]; item.everywhere && item.Decision == Remove {
+			values = append(values, search.Value{Kind: item.Kind, Text: item.Value})
+		}
+	}
+	for _, value := range values {
+		if value.Kind != detect.Person && !search.IsLiteral(value.Kind) {
+			continue
+		}
+		for word := range doc.Words(value.Text) {
+			if length(word) >= shortestPhrase && !detect.IsCommonWord(word) {
+				values = append(values, search.Value{Kind: detect.Person, Text: word})
+			}
+		}
+	}
+	return search.NewValues(values)
+}
 
 // Unmatched returns the indexes of the request's texts that have been found nowhere.
 func (p *Plan) Unmatched() (indexes []int) {

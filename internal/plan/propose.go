@@ -18,6 +18,7 @@ func Propose(d *doc.Document, request Request) (*Plan, error) {
 	for _, text := range texts {
 		p.goEverywhere(p.itemFor(text.Kind, text.Text))
 	}
+	p.people = search.NewPeople(texts)
 	if err := p.addRegions(); err != nil {
 		return nil, err
 	}
@@ -27,6 +28,7 @@ func Propose(d *doc.Document, request Request) (*Plan, error) {
 	}
 	p.addLeaks()
 	p.addRecurrences(detected, false)
+	p.addMentions()
 	p.settle()
 	return p, nil
 }
@@ -42,6 +44,7 @@ func (p *Plan) Revise(d *doc.Document, cleared []string) {
 	p.addLeaks()
 	p.addCopiesOfCleared(cleared)
 	p.addRecurrences(nil, true)
+	p.addMentions()
 	p.settle()
 }
 
@@ -66,8 +69,25 @@ func (p *Plan) addDetected() search.Hits {
 		if h.Kind == detect.Person && isBatched {
 			p.addNameParts(value)
 		}
+		if h.Kind == detect.Phone && !isBatched { // a large table spells its numbers alike
+			for _, form := range search.NationalForms(value) {
+				p.goEverywhere(p.itemFor(h.Kind, form))
+			}
+		}
 	}
 	return hits
+}
+
+// addMentions adds the other forms of the names that were asked for.
+func (p *Plan) addMentions() {
+	itemOf := func(text int32) int32 { return p.byValue[keyOf(p.Texts[text])] }
+	hits, present := p.people.Find(p.Parts)
+	for part, h := range hits.All() {
+		p.place(itemOf(h.Value), part, h.Span)
+	}
+	for text := range present {
+		p.Items[itemOf(text)].wasFound = true
+	}
 }
 
 // addNameParts adds the words of a name that are no ordinary words.
@@ -140,6 +160,7 @@ func (p *Plan) addRecurrences(detected search.Hits, isEdited bool) {
 		isOwnWork := isEdited && isInPlaceholder(p.Parts[part], h.Span)
 		if !h.Coincidence && !isOwnWork {
 			p.place(s.items[h.Value], part, h.Span)
+			p.Items[s.items[h.Value]].wasFound = true
 		}
 	}
 }

@@ -72,7 +72,11 @@ func (r *redaction) noteStillVisible(result *Result) {
 	}
 	parts := r.plan.Parts
 	var places []string
-	for i, h := range search.NewValues(values).Find(parts, nil).All() {
+	hits, _ := search.NewPeople(values).Find(parts)
+	for i, whole := range search.NewValues(values).Find(parts, nil) {
+		hits[i] = append(hits[i], whole...)
+	}
+	for i, h := range hits.Merged().All() {
 		switch part := parts[i]; {
 		case !h.IsShown(part):
 		case i < r.plan.Document.PageCount():
@@ -81,7 +85,6 @@ func (r *redaction) noteStillVisible(result *Result) {
 			places = append(places, part.PlaceOf(h.Span))
 		}
 	}
-	slices.Sort(result.StillVisibleOn)
 	result.StillVisibleOn = slices.Compact(result.StillVisibleOn)
 	if len(result.StillVisibleOn) > 0 {
 		places = slices.Insert(places, 0, doc.PageList(result.StillVisibleOn))

@@ -170,10 +170,11 @@ func (r *redaction) edit(ctx context.Context) ([]byte, doc.Receipt, error) {
 	cuts := r.plan.Cuts()
 	r.tally.add(r.plan.Parts, cuts)
 	e := newEditing(ctx, r.plan.Document, cuts, doc.Edit{
-		Values:     r.plan.Values(),
-		Scrub:      !r.plan.IsRepair(),
-		KeepLayout: r.KeepLayout,
-		NoBoxes:    r.NoBoxes,
+		Values:         r.plan.Values(),
+		ValuesForNames: r.plan.ValuesForNames,
+		Scrub:          !r.plan.IsRepair(),
+		KeepLayout:     r.KeepLayout,
+		NoBoxes:        r.NoBoxes,
 	})
 	regions, _ := r.plan.Cleared()
 	return e.outermost(regions, sealer{r, e})

@@ -80,7 +80,7 @@ func TestARepairSaysWhereACoveredValueStillShows(t *testing.T) {
 	var f pdftest.File
 	f.Page(pdftest.Text(72, 700, "The child is")+pdftest.Text(200, 700, "Imogen Thackeby")+"198 696 110 15 re f", "", "")
 	f.Page(pdftest.Text(72, 700, "Nobody"), "", "")
-	f.Page(pdftest.Text(72, 700, "Imogen Thackeby lives with her aunt"), "", "")
+	f.Page(pdftest.Text(72, 700, "Miss Thackeby lives with her aunt"), "", "")
 	if result := desk.Redact(f.Bytes(), plan.Request{}); !slices.Equal(result.StillVisibleOn, []int{2}) {
 		t.Errorf("still visible on %v", result.StillVisibleOn)
 	}

@@ -59,6 +59,17 @@ func WordsOf(texts ...string) *Values {
 	return NewValues(values)
 }
 
+// NationalForms returns a phone number as it is written without its country code.
+func NationalForms(phone string) []string {
+	const national = 10 // digits, in most countries
+	digits := detect.Fold(phone)
+	if len(digits) < national {
+		return nil
+	}
+	digits = digits[len(digits)-national:]
+	return []string{digits, "0" + digits}
+}
+
 // Len returns the number of values.
 func (v *Values) Len() int { return len(v.list) }
 

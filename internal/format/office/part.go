@@ -57,6 +57,8 @@ const (
 	RemovedMacros      = "macros"
 	RemovedSignature   = "signature"
 	RemovedHistory     = "change_history"
+	RemovedDeletion    = "tracked_deletion"
+	RemovedLink        = "link"
 	RemovedEmbedding   = "embedded_object"
 	RemovedPicture     = "picture"
 	RemovedMetadata    = "picture_metadata"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
-	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
+	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
 // literal is the kind of text that already looks like an issued token.
@@ -95,7 +95,7 @@ func (t *Table) entryFor(kind detect.Kind, typ, value string) *entry {
 func (t *Table) referentFor(kind detect.Kind, typ, value string) *referent {
 	switch kind {
 	case detect.Person:
-		return t.personFor(typ, people.ParseName(value))
+		return t.personFor(typ, search.ParseName(value))
 	case detect.Email:
 		value = strings.ToLower(value)
 	case detect.Secret, detect.URL, detect.IP, detect.Date, detect.DOB, literal: // where punctuation matters
@@ -111,7 +111,7 @@ func (t *Table) referentFor(kind detect.Kind, typ, value string) *referent {
 
 // personFor takes a name for someone known only where it can mean nobody else:
 // "Hartley" could be Mr or Mrs Hartley, and "Mr Hartley" need not be "Pat Hartley".
-func (t *Table) personFor(typ string, name people.Name) *referent {
+func (t *Table) personFor(typ string, name search.Name) *referent {
 	key, spelt := referentKey{detect.Person, name.Key()}, name.Spelt()
 	for _, r := range t.referents[key] {
 		if r.title == name.Title || len(spelt) > 1 && (r.title == "" || name.Title == "") {

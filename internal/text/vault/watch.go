@@ -8,12 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
 	"github.com/lacuna-mcp/lacuna/internal/search"
-	"github.com/lacuna-mcp/lacuna/internal/text/vault/people"
 )
 
 // A watchlist finds a table's values again, through case, punctuation, line breaks
@@ -56,7 +53,7 @@ func (t *Table) watchlist() *watchlist {
 		}
 	}
 	for name := range t.kept {
-		if len(people.ParseName(name).Spelt()) > 1 {
+		if len(search.ParseName(name).Spelt()) > 1 {
 			kept = append(kept, search.Value{Kind: detect.Person, Text: name})
 		}
 	}
@@ -69,7 +66,7 @@ func (t *Table) watchlist() *watchlist {
 func wholeForms(e *entry) []form {
 	switch {
 	case e.kind == detect.Person:
-		name := people.ParseName(e.value)
+		name := search.ParseName(e.value)
 		return []form{{e, e.value, name.Title == "" && len(name.Words) == 1}}
 	case e.kind == literal, len(detect.Fold(e.value)) < 4 && e.kind != detect.Term:
 		return nil
@@ -82,20 +79,17 @@ func otherForms(e *entry) []form {
 	var forms []form
 	switch e.kind {
 	case detect.Person:
-		name := people.ParseName(e.value)
+		name := search.ParseName(e.value)
 		for i := range len(name.Words) {
 			if len(name.Spelt()) > 1 {
 				texts = append(texts, strings.Join(slices.Concat(name.Words[i:], name.Words[:i]), " "))
 			}
 		}
 		for _, word := range name.Spelt() {
-			forms = append(forms, form{e, word, true}, form{e, withoutAccents(word), true})
+			forms = append(forms, form{e, word, true}, form{e, search.WithoutAccents(word), true})
 		}
 	case detect.Phone:
-		const national = 10 // digits, in most countries
-		if digits := detect.Fold(e.value); len(digits) >= national {
-			texts = []string{digits[len(digits)-national:], "0" + digits[len(digits)-national:]}
-		}
+		texts = search.NationalForms(e.value)
 	case detect.DOB:
 		texts = dateForms(e.value)
 	}
@@ -103,15 +97,6 @@ func otherForms(e *entry) []form {
 		forms = append(forms, form{entry: e, text: text})
 	}
 	return forms
-}
-
-func withoutAccents(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '\u0300' && r <= '\u036f' {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(word))
 }
 
 // dateForms writes a date in the usual ways. One such as 04/03/1952 is read both day first and month first.
@@ -210,22 +195,14 @@ func (w *watchlist) Detect(text string) []detect.Finding {
 	return found
 }
 
-// readsAsName tells one word of a name from the ordinary word that it may also be, as "Long" and "May" are.
+// readsAsName is search.ReadsAsName for a match that may be a whole value, or have been broken up by spaces.
 func readsAsName(text string, f detect.Finding, value string) bool {
 	word := text[f.Start:f.End]
-	first, _ := utf8.DecodeRuneInString(word)
-	length := utf8.RuneCountInString(word)
-	switch {
-	case word == value, people.FollowsTitle(text, f.Start):
-		return true
-	case strings.ContainsFunc(word, unicode.IsSpace): // "pet er" is less likely a name than "Hart ley"
-		return length > 6 && !unicode.IsLower(first)
-	case slices.Contains([]string{"may", "will", "march", "april", "june", "august", "the", "van", "von", "der", "den", "del"}, strings.ToLower(word)):
-		return false
-	case unicode.IsLower(first):
-		return length > 3 && !detect.IsCommonWord(word)
+	if word != value && strings.ContainsFunc(word, unicode.IsSpace) { // "pet er" is less likely a name than "Hart ley"
+		first, _ := utf8.DecodeRuneInString(word)
+		return utf8.RuneCountInString(word) > 6 && !unicode.IsLower(first)
 	}
-	return length > 2 || word != strings.ToUpper(word) || !unicode.IsUpper(first)
+	return word == value || search.ReadsAsName(text, f.Start, f.End)
 }
 
 func tokenSpans(text string, counts func(token string) bool) []detect.Finding {

@@ -60,6 +60,7 @@ type run struct {
 	journal   *folder.Journal
 	options   []byte           // all that the outputs depend on besides their sources
 	forbidden *detect.Detector // finds what should not be in an output's name
+	people    *search.People   // likewise
 }
 
 func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *job.Console) error {
@@ -138,6 +139,7 @@ func newRun(env *job.Env, in redactRequest) (*run, error) {
 	}
 	policy, _ := os.ReadFile(env.Settings.Config) // it was loaded a moment ago, if there is one
 	r := &run{redactRequest: in, env: env, forbidden: env.Detector(order.Kinds, search.NewValues(texts))}
+	r.people = search.NewPeople(texts)
 	r.options = fmt.Appendf(nil, "%q %q %t %q\n", order.Kinds, order.Texts, in.KeepLayout, policy)
 	return r, env.Files.MkdirAll(in.OutputPath)
 }
@@ -170,7 +172,7 @@ func (r *run) redact(ctx context.Context, path string) (result copied, err error
 		}
 	}
 	spaced := strings.NewReplacer("_", " ", string(filepath.Separator), "\n").Replace(strings.TrimSuffix(name, filepath.Ext(name)))
-	result.NameHoldsValue = result.Output != nil && len(r.forbidden.Find(spaced)) > 0
+	result.NameHoldsValue = result.Output != nil && (len(r.forbidden.Find(spaced)) > 0 || r.people.AreIn(name))
 	return result, err
 }
 

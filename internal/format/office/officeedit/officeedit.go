@@ -47,6 +47,8 @@ type draft struct {
 	contentType string // if it changes
 	name        string // if it changes
 
+	unlinked map[string]bool // the ids of its relationships that go
+
 	removal  string // why the part's content goes, or ""
 	dropped  bool   // nothing takes its place
 	affected bool   // its previews may show something that goes
@@ -66,6 +68,12 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 		return nil, doc.Receipt{}, err
 	}
 	e.cutCachedNumbers()
+	if order.Scrub && document.Kind == doc.Word {
+		for _, part := range pkg.Parts {
+			e.dropDeletions(part)
+		}
+	}
+	e.dropLinks(order.Cuts)
 	for _, file := range document.Embedded {
 		e.editEmbedded(file, order.Files)
 	}

@@ -19,7 +19,15 @@ func (e *editor) nameOf(part *office.Part) string {
 	return cmp.Or(e.drafts[part].name, part.Name)
 }
 
-// relink edits a relationships part, and its owner, for targets that were dropped or renamed.
+// unlink takes out one of a part's relationships, and whatever still refers to it.
+func (d *draft) unlink(id string) {
+	if d.unlinked == nil {
+		d.unlinked = map[string]bool{}
+	}
+	d.unlinked[id] = true
+}
+
+// relink edits a relationships part, and its owner, for targets that were unlinked, dropped or renamed.
 func (e *editor) relink(part *office.Part) {
 	rels, owner := e.drafts[part], e.drafts[part.Owner]
 	changed := map[string]*office.Part{}
@@ -29,17 +37,16 @@ func (e *editor) relink(part *office.Part) {
 			changed[rel.ID] = target
 		}
 	}
-	if len(changed) == 0 {
+	if len(changed)+len(owner.unlinked) == 0 {
 		return
 	}
 	var gone []string
 	for n := range rels.tree().All("Relationship") {
 		switch target := changed[n.Attr("Id")]; {
-		case target == nil:
-		case e.drafts[target].dropped:
+		case owner.unlinked[n.Attr("Id")], target != nil && e.drafts[target].dropped:
 			rels.replaceMarkup(n.Start, n.End, "")
 			gone = append(gone, n.Attr("Id"))
-		default:
+		case target != nil:
 			rels.setAttr(n, "Target", "/"+e.nameOf(target))
 			if target.Role == "package" && e.drafts[target].contentType == objectType {
 				rels.setAttr(n, "Type", strings.TrimSuffix(n.Attr("Type"), "package")+"oleObject")
@@ -70,22 +77,32 @@ func (d *draft) setAttr(n *xmlscan.Node, local, value string) {
 
 // nonEmptyLists are the elements that are invalid without children.
 var nonEmptyLists = []string{
-	"Choice", "Fallback", "AlternateContent", "controls", "customProperties", "custDataLst", "ext",
+	"Choice", "Fallback", "AlternateContent", "controls", "customProperties", "custDataLst", "ext", "hyperlinks",
 }
 
 // dropReferences removes the elements that name any of the relationships, and the lists that this empties.
 func (d *draft) dropReferences(ids []string) {
-	refers := func(a xmlscan.Attr) bool { return a.Prefix != "" && a.Local != "val" && slices.Contains(ids, a.Raw) }
-	removed := map[*xmlscan.Node]int{} // children, by parent
+	slices.Sort(ids)
+	refers := func(a xmlscan.Attr) bool {
+		_, isGone := slices.BinarySearch(ids, a.Raw)
+		return isGone && a.Prefix != "" && a.Local != "val"
+	}
+	left := map[*xmlscan.Node]int{} // children, by list
 	for n := range d.tree().All("") {
-		if !slices.ContainsFunc(n.Attrs, refers) {
+		isUnwrapped := n.Is("hyperlink") && n.Space == ooxml.Word // its text stays
+		if isUnwrapped || !slices.ContainsFunc(n.Attrs, refers) {
 			continue
 		}
 		for ; n.Parent.Parent != nil; n = n.Parent {
 			d.replaceMarkup(n.Start, n.End, "")
-			removed[n.Parent]++
-			isList := slices.Contains(nonEmptyLists, n.Parent.Local)
-			if !isList || removed[n.Parent] < len(slices.Collect(n.Parent.Elements())) {
+			if !slices.Contains(nonEmptyLists, n.Parent.Local) {
+				break
+			}
+			if _, known := left[n.Parent]; !known {
+				left[n.Parent] = len(slices.Collect(n.Parent.Elements()))
+			}
+			left[n.Parent]--
+			if left[n.Parent] > 0 {
 				break
 			}
 		}

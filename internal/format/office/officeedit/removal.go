@@ -113,14 +113,9 @@ func (d *draft) dropPhonetics(guides []office.Phonetic) {
 	if len(guides) == 0 {
 		return
 	}
-	edited := make([]int, len(d.splices))
-	for i, s := range d.splices {
-		edited[i] = int(s.from)
-	}
-	slices.Sort(edited)
+	isEdited := d.editedStretches()
 	for _, guide := range guides {
-		next, _ := slices.BinarySearch(edited, guide.Owner)
-		if next < len(edited) && edited[next] < guide.From {
+		if isEdited(guide.Owner, guide.From) {
 			d.replaceMarkup(guide.From, guide.To, "")
 		}
 	}
@@ -158,7 +153,8 @@ func (e *editor) dropDependants() {
 	reached := map[*office.Part]bool{e.Root: true}
 	for queue := []*office.Part{e.Root}; len(queue) > 0; queue = queue[1:] {
 		for _, rel := range queue[0].Rels {
-			if next := e.PartOf(rel.Part); next != nil && !reached[next] && !e.drafts[next].dropped {
+			next := e.PartOf(rel.Part)
+			if next != nil && !reached[next] && !e.drafts[next].dropped && !e.drafts[queue[0]].unlinked[rel.ID] {
 				reached[next] = true
 				queue = append(queue, next)
 			}

@@ -84,6 +84,14 @@ func (in *Interpreter) leastImageBytes(image cos.Value) int {
 	return image.Key("Length").Int()
 }
 
+// InlineImageLength returns how many bytes there are from an ID operator, with which data starts, to the end of its EI.
+func InlineImageLength(data []byte) int {
+	if _, end := endOfImage(data, 0); end > 0 {
+		return end
+	}
+	return len(data)
+}
+
 // endOfImage finds the first EI from least on that content follows. It returns
 // the size of the data and the position after EI, which is -1 if there is none.
 func endOfImage(rest []byte, least int) (size, end int) {

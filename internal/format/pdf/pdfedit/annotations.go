@@ -19,9 +19,10 @@ const (
 // annotationPlan says that an annotation goes, or now reads as text.
 type annotationPlan struct {
 	content.Annotation
-	index int
-	drop  bool
-	text  string
+	index  int
+	drop   bool
+	text   string
+	target string // of a link
 }
 
 // planAnnotations drops the annotations that go with an area, and rewrites the
@@ -39,7 +40,9 @@ func (p *planner) planAnnotations() {
 		case "Redact":
 			plan.drop = true
 		case "Link": // its target is often the value itself
-			plan.drop = inBoxes > linkShare && a.Key("A").Has("URI")
+			leadsOut := a.Has("A") && a.Key("A").Key("S").Name() != "GoTo"
+			plan.drop = leadsOut && (inBoxes > linkShare || p.losesText(a))
+			plan.target = string(a.Key("A").Key("URI").Bytes())
 		case "Widget":
 			edited[i] = edited[i] || (inRegions > fieldShare && viewerDrawn)
 		default:
@@ -50,6 +53,19 @@ func (p *planner) planAnnotations() {
 			p.annotations = append(p.annotations, plan)
 		}
 	}
+}
+
+// losesText reports whether a letter goes from the text that an annotation is on.
+func (p *planner) losesText(a content.Annotation) bool {
+	for _, quad := range a.Quads {
+		for _, glyph := range p.Scene.GlyphsIn(quad) {
+			g := &p.Scene.Glyphs[glyph]
+			if p.gone[glyph] && !g.Space && quad.Contains(p.Scene.Core(g).At(0.5, 0.5)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // annotationTexts returns what each annotation's appearance still shows, and whether it loses a glyph.

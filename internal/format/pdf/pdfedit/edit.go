@@ -33,6 +33,7 @@ const (
 	removedPixels      = "image-area"
 	removedPaths       = "path"
 	removedAnnotations = "annotation"
+	removedNames       = "name"
 )
 
 // editor carries out one edit.

@@ -68,6 +68,8 @@ type planner struct {
 
 	// These are made when first needed.
 	segments        []geom.Quad // of all lines
+	words           []word      // of all lines
+	wordIndex       *geom.Index
 	segmentBounds   []geom.Rect // of segments, mapped by segmentFrame
 	segmentFrame    geom.Matrix
 	itemOf          []int32 // by glyph, 1 + the index of its item

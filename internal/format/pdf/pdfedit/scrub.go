@@ -45,6 +45,8 @@ func (e *editor) scrub(items []itemEdit, files []*doc.Embedded, plans []*pagePla
 		}
 		s.dropEmptyAttachment(dict)
 	})
+	s.dropLinks(plans)
+	s.renameValues(plans)
 	s.tidy()
 }
 
@@ -82,6 +84,24 @@ func (s *scrubber) dropTagTexts(plans []*pagePlan) {
 		isTagText := item.Class == doc.AltText && (item.Key == "T" || slices.Contains(standInKeys, item.Key))
 		if isTagText && pdf.AnyTaggedContent(item.Dict, wasEdited) {
 			s.drop(item.Dict, item.Key, doc.AltText)
+		}
+	}
+}
+
+// dropLinks empties the links that lead where one on removed text did. A link that wraps is one annotation a line.
+func (s *scrubber) dropLinks(plans []*pagePlan) {
+	targets := map[string]bool{}
+	for _, plan := range plans {
+		for _, a := range plan.annotations {
+			if a.drop && a.target != "" {
+				targets[a.target] = true
+			}
+		}
+	}
+	for _, item := range s.Items {
+		if item.Key == "URI" && !item.IsLeftOver() && targets[string(item.Value.Bytes())] {
+			s.deadActions[item.Dict.Identity()] = true
+			replace(item, "")
 		}
 	}
 }

@@ -183,13 +183,6 @@ func (p *planner) startOf(segment *segment, length float64) float64 {
 }
 
 func (p *planner) lineBounds(toLine geom.Matrix) []geom.Rect {
-	if p.segments == nil {
-		for _, line := range p.Lines {
-			for _, stretch := range p.Stretches(p.Items[line.First:line.Last]) {
-				p.segments = append(p.segments, stretch.Quad)
-			}
-		}
-	}
 	if p.segmentBounds == nil || p.segmentFrame != toLine {
 		p.segmentBounds, p.segmentFrame = p.segmentBounds[:0], toLine
 		for _, quad := range p.segments {

@@ -64,8 +64,10 @@ func (p *planner) hideWidths() {
 			continue
 		}
 		for _, stretch := range p.Stretches(items) {
-			for _, cell := range p.splitAtRules(stretch) {
-				p.hideWidth(cell, owners)
+			for _, column := range p.splitAtColumns(stretch, owners) {
+				for _, cell := range p.splitAtRules(column) {
+					p.hideWidth(cell, owners)
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package pdfedit_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -99,5 +100,29 @@ func TestMovesBetweenRemovedLettersGoToo(t *testing.T) {
 	content := pageContent(t, desk.Redact(f.Bytes(), plan.Request{Texts: []string{"Wim"}}).File)
 	if strings.Contains(content, "9.44") || strings.Contains(content, "2.22") || !strings.Contains(content, "94.7603 700 Tm (stays) Tj") {
 		t.Errorf("content: %s", content)
+	}
+}
+
+func TestOtherCellsStayInTheirColumns(t *testing.T) {
+	desk := withoutOCR(t)
+	const name = "Marisol Thackeby" // from 72 to 166.7
+	flushRight := func(edge, y float64, text string) string {
+		return pdftest.Text(edge-regionOf(t, desk, pdftest.Lines(text), 0, text).Width, y, text)
+	}
+	own := pdftest.Text(72, 700, name)
+	for layout, content := range map[string]string{
+		"one space apart": pdftest.Text(72, 716, "Name") + pdftest.Text(170, 716, "Days") + own + pdftest.Text(170, 700, "417"),
+		"flush right":     pdftest.Text(72, 716, "Name") + flushRight(190, 716, "9") + own + flushRight(190, 700, "417"),
+		"a lone tab stop": own + pdftest.Text(180, 700, "417 days in all"),
+		"a leader":        pdftest.Text(72, 700, name+"..........417"),
+		"typewritten":     "BT /F3 10 Tf 72 716 Td (Ann Lee          902) Tj 0 -16 Td (" + name + " 417) Tj ET",
+	} {
+		var f pdftest.File
+		f.Page(content, "", "")
+		result := desk.Redact(f.Bytes(), plan.Request{Texts: []string{name}})
+		before, after := regionOf(t, desk, f.Bytes(), 0, "417"), regionOf(t, desk, result.File, 0, "417")
+		if math.Abs(before.X-after.X) > 0.02 || slices.Contains(result.Report.Warnings, audit.WarningWidthKept) {
+			t.Errorf("%s: moved from %g to %g, warnings %q", layout, before.X, after.X, result.Report.Warnings)
+		}
 	}
 }

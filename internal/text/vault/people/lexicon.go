@@ -3,6 +3,8 @@ package people
 import (
 	"strings"
 	"sync"
+
+	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
 // A class is a set of things that a word can be.
@@ -47,8 +49,8 @@ var lexicon = sync.OnceValue(func() map[string]class {
 		class class
 		words string
 	}{
-		{courtesy, `mr mrs ms miss mx master sir dame lord lady rev revd madam mme mlle herr frau sra`},
-		{academic, `dr drs doctor prof professor`},
+		{courtesy, search.CourtesyTitles},
+		{academic, search.AcademicTitles},
 		{kin, `daughter son wife husband mother father sister brother partner spouse niece nephew aunt uncle cousin
 			granddaughter grandson grandmother grandfather grandma grandpa mum mom dad parent parents child children sibling
 			stepson stepdaughter stepmother stepfather fiance fiancee fiancé fiancée girlfriend boyfriend widow widower

@@ -5,9 +5,9 @@ package people
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
 // A Role is what a person is in a text.
@@ -20,38 +20,6 @@ const (
 	Relative
 	Clinician
 )
-
-// A Name is a person's name, taken apart.
-type Name struct {
-	Title string   // the last, in lower case
-	Words []string // folded, initials included
-}
-
-// ParseName reads a name that may start with titles.
-func ParseName(value string) Name {
-	var name Name
-	for w := range wordsAfter(value, 0) {
-		if len(name.Words) == 0 && w.is(courtesy|academic) && w.end < len(value) {
-			name.Title = w.lower
-		} else {
-			name.Words = append(name.Words, detect.Fold(w.lower))
-		}
-	}
-	return name
-}
-
-// Spelt returns the words that are more than an initial.
-func (n Name) Spelt() []string {
-	return slices.DeleteFunc(slices.Clone(n.Words), func(w string) bool { return utf8.RuneCountInString(w) < 2 })
-}
-
-// FollowsTitle reports whether a title, in any letter case, stands before text[at:].
-func FollowsTitle(text string, at int) bool {
-	for w := range wordsBefore(text, at) {
-		return w.is(courtesy | academic)
-	}
-	return false
-}
 
 // A Mention is one occurrence of a name.
 type Mention struct {
@@ -137,7 +105,7 @@ func read(text string, floor int, f detect.Finding) Mention {
 	}
 	var room [2][reach]word
 	left, right := wordsLeftOf(room[0][:0], text, floor, start), wordsRightOf(room[1][:0], text, end)
-	m := Mention{Start: f.Start, spelt: ParseName(text[start:end]).Spelt(), rule: f.Rule}
+	m := Mention{Start: f.Start, spelt: search.ParseName(text[start:end]).Spelt(), rule: f.Rule}
 	if dotted > 0 {
 		m.cue = clinicianCue
 	}
@@ -227,6 +195,3 @@ func (m *Mention) settle(inferred bool, protected map[string]Role, known func(st
 		m.Role = role
 	}
 }
-
-// Key is equal for names with the same words, in any order.
-func (n Name) Key() string { return strings.Join(slices.Sorted(slices.Values(n.Words)), " ") }

@@ -1,0 +1,240 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// mentionAt reads the words around a token that has a person's form. It reports false for an ordinary word.
+func (f form) mentionAt(t token) (mention, bool) {
+	m, word := mention{person: f.person, start: t.start, end: t.end}, t.String()
+	_, isAddress := t.address()
+	if f.isHandle {
+		const shortest = 4
+		m.isFull = true
+		isOwnWord := len(word) < shortest || detect.IsCommonWord(word) || isListedName(word) && t.camelCasePieces() == nil
+		return withEmail(m, t), !isOwnWord || t.isMailbox()
+	}
+	first, last := f.reach(t, token.previous), f.reach(t, token.next)
+	m.start, m.end = first.start, last.end
+	m.isFull = len(f.words) == 1 || f.isOwn(first) && f.isOwn(last) && first.key() != last.key()
+	if first != last && m.isFull {
+		return withEmail(m, t), true
+	}
+	if !ReadsAsName(t.in, t.start, t.end) && !t.isMailbox() && !(isAddress && !detect.IsCommonWord(word)) {
+		return m, false
+	}
+	if len(f.words) > 1 {
+		m.bearer, m.isNamesake = f.otherBearer(first, last, t.key())
+	}
+	return withEmail(m, t), true
+}
+
+// isOwn reports whether a token is a word of the person's name, in any form.
+func (p *person) isOwn(t token) bool {
+	key := t.key()
+	sharesInitial := func(word string) bool {
+		return (isInitial(key) || isInitial(word) && detect.IsGivenName(key)) && initialOf(key) == initialOf(word)
+	}
+	return slices.Contains(p.variants, key) || p.isGiven(t) || slices.ContainsFunc(p.words, sharesInitial)
+}
+
+// isGiven reports whether a token is the person's given name, its initial, or a short or long form of it.
+func (p *person) isGiven(t token) bool {
+	const shortestStem = 3 // as Ben is of Benjamin; Dan and Dana are closer than that, and are two names
+	key, given := t.key(), p.words[0]
+	isShortFor := func(short, long string) bool {
+		return len(short) >= shortestStem && len(long) > len(short)+1 && strings.HasPrefix(long, short)
+	}
+	isForm := isShortFor(key, given) || isShortFor(given, key) && detect.IsGivenName(key) || slices.Contains(p.nicknames, key)
+	return len(p.words) > 1 && (key == given || key == initialOf(given) || isForm)
+}
+
+// reach returns the furthest word of the person's name that runs on from a token in one direction.
+// On the way it passes particles, and one or two middle names or initials that the person was not known to have.
+func (p *person) reach(t token, step func(token) (token, string)) token {
+	const mostStrangers = 2
+	reached, seen := t, []string{t.key()}
+	_, isAddress := t.address()
+	for at, strangers := t, 0; strangers <= mostStrangers; {
+		next, gap := step(at)
+		word := next.String()
+		earlier, later := at, next
+		if next.start < at.start {
+			earlier, later = next, at
+		}
+		isCased := isCapitalised(word) && isCapitalised(t.String()) || isAddress || particles.has(word)
+		if !isCased || !p.joins(earlier, later, gap, isAddress) || slices.Contains(seen, next.key()) {
+			break
+		}
+		switch {
+		case p.isOwn(next) && !isWordOfOneLetter(next) && (strangers == 0 || !isInitial(word)):
+			reached, seen, strangers = next, append(seen, next.key()), 0
+		case strings.Contains(gap, ","), isAddress:
+			return reached
+		case isInitial(word) || detect.IsGivenName(word) || particles.has(word):
+			strangers++
+		default:
+			return reached
+		}
+		at = next
+	}
+	return reached
+}
+
+// isWordOfOneLetter reports whether a token is "I" or "A" without an initial's full stop.
+func isWordOfOneLetter(t token) bool {
+	return (t.String() == "I" || t.String() == "A") && !strings.HasPrefix(t.in[t.end:], ".")
+}
+
+// joins reports whether two tokens with a gap between them can be words of the person's name.
+func (p *person) joins(earlier, later token, gap string, isAddress bool) bool {
+	isReversed := p.isGiven(later) && !p.isGiven(earlier)
+	switch gap {
+	case "", "-", "‐", "_":
+		return true
+	case ".", ". ", "+":
+		return isInitial(earlier.String()) || isAddress && gap != ". "
+	case " ":
+		return !isReversed || !areTwoPeople(earlier, later)
+	case "\n", " \n":
+		return p.isOwn(later) && !isReversed
+	case ", ", ",":
+		return isReversed && !isAddress && !areTwoPeople(earlier, later)
+	}
+	return false
+}
+
+// areTwoPeople reports whether a surname and the given name after it belong to different names.
+func areTwoPeople(surname, given token) bool {
+	before, gapBefore := surname.previous()
+	after, gapAfter := given.next()
+	return gapBefore == " " && isOthersGivenName(before) || gapAfter == " " && isOthersSurname(given, after)
+}
+
+// otherBearer looks beside a word of the person's name for a word that makes it someone else's.
+// It returns that one's initial with the shared word. An initial alone is not enough to be sure.
+func (p *person) otherBearer(first, last token, shared string) (bearer string, isSure bool) {
+	before, gapBefore := first.previous()
+	after, gapAfter := last.next()
+	bearerOf := func(t token) string { return initialOf(t.key()) + " " + shared }
+	if _, isAddress := first.address(); isAddress { // sarah.brennan@example.com
+		isJoined := len(gapBefore) == 1 && strings.ContainsAny(gapBefore, "._-")
+		return "", isJoined && detect.IsGivenName(before.String()) && !detect.IsCommonWord(before.String())
+	}
+	hasInitial := isInitial(before.String()) && isCapitalised(before.String()) && (gapBefore == ". " || gapBefore == " ")
+	if hasInitial { // Sarah J. Brennan
+		initial := before
+		before, gapBefore = before.previous()
+		if gapBefore != " " || !isOthersGivenName(before) {
+			return bearerOf(initial), false
+		}
+	}
+	switch {
+	case (gapBefore == " " || isWrapInSentence(before, gapBefore)) && isOthersGivenName(before):
+		return bearerOf(before), true
+	case gapAfter == " " && isOthersSurname(last, after) && (p.isGiven(last) || !detect.IsCommonWord(after.String())):
+		return bearerOf(after), true
+	case gapAfter == ", " && isListEntry(first, after):
+		return bearerOf(after), true
+	case gapBefore == ", " && isListEntry(before, last):
+		return bearerOf(before), true
+	}
+	return "", false
+}
+
+// isWrapInSentence reports whether the gap after a token is a line break in running text, rather than in a list.
+func isWrapInSentence(t token, gap string) bool {
+	before, gapBefore := t.previous()
+	return gap == "\n" && gapBefore == " " && before.start < before.end && !isCapitalised(before.String())
+}
+
+// isOthersGivenName reports whether a word before a surname is a given name, and not a rank or the start of a question.
+func isOthersGivenName(t token) bool {
+	const openers wordList = " will may can do so an in on to dear see call ask tell thank "
+	word := t.String()
+	isOpener := openers.has(word) && (t.startsSentence() || isAllCapitals(word))
+	isDate := months.has(word) && t.isOrdinaryUse()
+	return isCapitalised(word) && detect.IsGivenName(word) && !isOpener && !isDate && !titles.has(word) && !ranks.has(word)
+}
+
+// isOthersSurname reports whether the word after a given name makes a full name of it.
+func isOthersSurname(given, t token) bool {
+	for particles.has(t.String()) || isInitial(t.String()) {
+		next, gap := t.next()
+		if gap != " " && gap != ". " {
+			return false
+		}
+		t = next
+	}
+	const days wordList = " monday tuesday wednesday thursday friday saturday sunday "
+	word := t.String()
+	next, gap := t.next()
+	isLabel := strings.HasPrefix(gap, ":")
+	isHeading := isAllCapitals(word) || gap == " " && isCapitalised(next.String())
+	switch {
+	case !isCapitalised(word) || !detect.IsGivenName(given.String()) || isLabel:
+		return false
+	case suffixes.has(word) || titles.has(word) || days.has(word) || notPeople.has(word):
+		return false
+	case !detect.IsCommonWord(word) && detect.IsSurname(word):
+		return true
+	case isHeading || detect.IsCommonWord(word) && !detect.IsSurname(word):
+		return false
+	}
+	return kindOfName(given.String(), word) == detect.Person
+}
+
+// isListEntry reports whether "Surname, Given" stands alone, as in a list or a cell. In a sentence it may be two people.
+func isListEntry(surname, given token) bool {
+	before, gapBefore := surname.previous()
+	after, gapAfter := given.next()
+	opens := before.start == before.end || strings.ContainsAny(gapBefore, "\n\t:;(\"|•")
+	closes := after.start == after.end || strings.ContainsAny(gapAfter, "\n\t;()\"|<0123456789") || isInitial(after.String())
+	isSurname := isCapitalised(surname.String()) && (detect.IsSurname(surname.String()) || !detect.IsCommonWord(surname.String()))
+	const greetings wordList = " thanks regards best cheers hi hello dear love yours yes no sorry well "
+	return opens && closes && isSurname && !greetings.has(surname.String()) && isOthersGivenName(given)
+}
+
+// longestAddress is how far an address is followed to each side of a word in it.
+const longestAddress = 128
+
+// address returns what stands between spaces around a token, and whether that is an email address, link or file name.
+func (t token) address() (_ token, ok bool) {
+	isInside := func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune(`<>()[]",;`, r) }
+	floor, ceiling := max(t.start-longestAddress, 0), min(t.end+longestAddress, len(t.in))
+	t.start = floor + len(strings.TrimRightFunc(t.in[floor:t.start], isInside))
+	t.end = ceiling - len(strings.TrimLeftFunc(t.in[t.end:ceiling], isInside))
+	text := strings.TrimRight(t.String(), ".")
+	dot := strings.LastIndexByte(text, '.')
+	hasExtension := dot > 0 && unicode.IsLower(rune(text[dot+1]))
+	return t, hasExtension || strings.ContainsAny(text, `@_\`) || strings.Count(text, "/") > 1
+}
+
+// isMailbox reports whether a token is all the letters before the @ of an email address.
+func (t token) isMailbox() bool {
+	_, gapBefore := t.previous()
+	isJoined := len(gapBefore) == 1 && strings.ContainsAny(gapBefore, "._-")
+	return !isJoined && strings.HasPrefix(strings.TrimLeft(t.in[t.end:], "0123456789"), "@")
+}
+
+// withEmail widens a mention in the local part of an email address to the whole address, which is the person's.
+func withEmail(m mention, t token) mention {
+	const localSigns, domainSigns = "._-+'", ".-"
+	isPartOf := func(signs string) func(rune) bool {
+		return func(r rune) bool { return isLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(signs, r) }
+	}
+	around, _ := t.address()
+	domain, isEmail := strings.CutPrefix(strings.TrimLeftFunc(t.in[t.end:around.end], isPartOf(localSigns)), "@")
+	if !isEmail {
+		return m
+	}
+	local := t.in[around.start+len(strings.TrimRightFunc(t.in[around.start:t.start], isPartOf(localSigns))) : t.start]
+	m.start = min(m.start, t.start-len(strings.TrimLeft(local, localSigns)))
+	end := around.end - len(strings.TrimLeftFunc(domain, isPartOf(domainSigns)))
+	m.end = max(m.end, len(strings.TrimRight(t.in[:end], domainSigns)))
+	return m
+}

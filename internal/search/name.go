@@ -1,0 +1,184 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+)
+
+// A wordList is words in lower case, with a space on each side of each.
+type wordList string
+
+func (l wordList) has(word string) bool {
+	return word != "" && strings.Contains(string(l), " "+strings.ToLower(word)+" ")
+}
+
+// The titles that stand before a name, in lower case.
+const (
+	CourtesyTitles = " mr mrs ms miss mx master sir dame lord lady rev revd madam mme mlle herr frau sra "
+	AcademicTitles = " dr drs doctor prof professor "
+)
+
+const (
+	titles wordList = CourtesyTitles + AcademicTitles
+	// ranks stand before a name as titles do. Some are given names too.
+	ranks wordList = " judge justice major captain general colonel sergeant officer constable inspector detective agent " +
+		"nurse sister father brother uncle aunt pastor bishop rabbi imam chief senator mayor coach president hon "
+	suffixes  wordList = " jr sr ii iii iv esq md phd qc kc "
+	particles wordList = " van von der den de del della di da dos das do du la le ter ten bin bint ibn al el af zu des "
+	// notPeople are words of the names of firms and places, many of which are named after somebody.
+	notPeople wordList = " inc ltd llc llp plc gmbh corp corporation co company limited group holdings partners associates " +
+		"bank trust foundation institute university college school academy hospital clinic centre center project " +
+		"operation street st road avenue station airport county city act the of and "
+)
+
+// A Name is a person's name, taken apart.
+type Name struct {
+	Title string   // the last, in lower case
+	Words []string // folded, initials included
+}
+
+// ParseName reads a name that may start with titles.
+func ParseName(value string) Name {
+	var name Name
+	isBreak := func(r rune) bool { return !doc.IsWordRune(r) && !isApostrophe(r) }
+	for word := range strings.FieldsFuncSeq(value, isBreak) {
+		folded := detect.Fold(word)
+		switch {
+		case folded == "":
+		case len(name.Words) == 0 && titles.has(folded) && !strings.HasSuffix(value, word):
+			name.Title = folded
+		default:
+			name.Words = append(name.Words, folded)
+		}
+	}
+	return name
+}
+
+// Spelt returns the words that are more than an initial.
+func (n Name) Spelt() []string { return slices.DeleteFunc(slices.Clone(n.Words), isInitial) }
+
+// Key is equal for names with the same words, in any order.
+func (n Name) Key() string { return strings.Join(slices.Sorted(slices.Values(n.Words)), " ") }
+
+func isInitial(word string) bool { return utf8.RuneCountInString(word) == 1 }
+
+func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
+
+func isCapitalised(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+func isAllCapitals(word string) bool {
+	return isCapitalised(word) && !isInitial(word) && !strings.ContainsFunc(word, unicode.IsLower)
+}
+
+func capitalise(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+func isListedName(word string) bool { return detect.IsGivenName(word) || detect.IsSurname(word) }
+
+// WithoutAccents returns a folded word as a keyboard without accents would type it.
+func WithoutAccents(word string) string {
+	const stroked, plain = "øłđðħı", "olddhi" // these letters do not decompose
+	return strings.Map(func(r rune) rune {
+		if r >= '\u0300' && r <= '\u036f' {
+			return -1
+		}
+		if at := strings.IndexRune(stroked, r); at >= 0 {
+			return rune(plain[utf8.RuneCountInString(stroked[:at])])
+		}
+		return r
+	}, norm.NFD.String(word))
+}
+
+// transliterated returns a folded word as German and the Nordic languages spell it without accents.
+func transliterated(word string) string {
+	for _, pair := range [...][2]string{{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"ø", "oe"}, {"å", "aa"}, {"æ", "ae"}} {
+		word = strings.ReplaceAll(word, pair[0], pair[1])
+	}
+	return WithoutAccents(word)
+}
+
+// personNamedBy returns the name in a caller's text, given name first, unless the text is no person's name.
+func personNamedBy(text string) (name Name, ok bool) {
+	const mostWords = 6
+	isForeign := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsSpace(r) && !strings.ContainsRune(".,-‐'’", r)
+	}
+	if strings.ContainsFunc(text, isForeign) {
+		return name, false
+	}
+	if surname, given, isReversed := strings.Cut(text, ","); isReversed && !suffixes.has(detect.Fold(given)) {
+		text = given + " " + surname
+	}
+	name = ParseName(strings.TrimSpace(text))
+	name.Words = slices.DeleteFunc(name.Words, suffixes.has)
+	if len(name.Words) > 1 && ranks.has(name.Words[0]) {
+		name.Title, name.Words = name.Words[0], name.Words[1:]
+	}
+	spelt := name.Spelt()
+	if len(spelt) == 0 || len(name.Words) > mostWords || slices.ContainsFunc(spelt, notPeople.has) {
+		return name, false
+	}
+	return name, name.Title != "" || name.looksPersonal()
+}
+
+// looksPersonal judges a name that has no title.
+func (n Name) looksPersonal() bool {
+	spelt := n.Spelt()
+	isOnlyAWord := func(word string) bool {
+		return detect.IsCommonWord(word) && !isListedName(word) && !particles.has(word)
+	}
+	switch {
+	case slices.ContainsFunc(spelt, isOnlyAWord):
+		return false
+	case len(n.Words) == 1:
+		return isListedName(spelt[0]) && !detect.IsCommonWord(spelt[0])
+	case len(spelt) < len(n.Words), detect.IsGivenName(spelt[0]):
+		return true
+	}
+	kind := kindOfName(n.Words...)
+	return kind == detect.Person || kind == "" && !slices.ContainsFunc(spelt, detect.IsCommonWord)
+}
+
+// kindOfName asks the name model what some words name together. It returns "" if they are not one name.
+func kindOfName(words ...string) detect.Kind {
+	const before, after = "We heard from", " about it."
+	sentence := before
+	for _, word := range words {
+		sentence += " " + capitalise(strings.ToLower(word))
+	}
+	for _, f := range detect.New([]detect.Kind{detect.Person, detect.Org, detect.Location}).Find(sentence + after) {
+		if f.Start == len(before+" ") && f.End == len(sentence) {
+			return f.Kind
+		}
+	}
+	return ""
+}
+
+// nicknames has the short forms of English given names that do not simply begin as the name does.
+const nicknames = "william will bill billy liam,robert bob bobby,richard dick rick ricky,edward ted ned eddie,james jim jimmy jamie," +
+	"john jack johnny,margaret peggy maggie meg,elizabeth liz lizzie beth betty betsy,katherine kate katie kathy," +
+	"catherine kate cathy,michael mike mick,thomas tom tommy,anthony tony,david dave,joseph joe joey,andrew andy drew," +
+	"stephen steve,charles charlie chuck,henry harry hank,nicholas nick,susan sue,rebecca becky,victoria vicky," +
+	"jennifer jenny,daniel danny,patricia trish patty,deborah debbie,lawrence larry,jacob jake,theodore ted"
+
+// nicknamesOf returns the names that may stand for the same person as a given name.
+func nicknamesOf(given string) (others []string) {
+	for group := range strings.SplitSeq(nicknames, ",") {
+		if names := strings.Fields(group); slices.Contains(names, given) {
+			others = append(others, names...)
+		}
+	}
+	return others
+}

@@ -1,0 +1,154 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// A token is a run of letters in a text. Past either end of the text it is empty.
+type token struct {
+	in         string
+	start, end int
+}
+
+func (t token) String() string { return t.in[t.start:t.end] }
+
+// key is equal for all cases of a word, with or without accents.
+func (t token) key() string { return WithoutAccents(detect.Fold(t.String())) }
+
+func isLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return (byte(r)|0x20)-'a' < 26
+	}
+	return unicode.IsLetter(r) || unicode.IsMark(r) || r == '\u00ad'
+}
+
+func isNoLetter(r rune) bool { return !isLetter(r) }
+
+// tokenFrom returns the first token at or after an offset. O'Neill is one, and so is a word hyphenated over a line end.
+func tokenFrom(text string, at int) token {
+	start := len(text) - len(strings.TrimLeftFunc(text[at:], isNoLetter))
+	rest := strings.TrimLeftFunc(text[start:], isLetter)
+	joint, size := utf8.DecodeRuneInString(rest)
+	if strings.HasPrefix(rest, "-\n") {
+		size++
+	}
+	next, _ := utf8.DecodeRuneInString(rest[size:])
+	isPrefixed := isApostrophe(joint) && isInitial(text[start:len(text)-len(rest)]) && text[start]|0x20 != 'i' && next != 's'
+	if isPrefixed && isLetter(next) || joint == '-' && size > 1 && unicode.IsLower(next) {
+		rest = strings.TrimLeftFunc(rest[size:], isLetter)
+	}
+	return token{text, start, len(text) - len(rest)}
+}
+
+// sight is how many bytes to each side of a word are read to judge it. It keeps the search linear.
+const sight = 64
+
+// next returns the following token, and what stands between the two.
+func (t token) next() (_ token, gap string) {
+	n := tokenFrom(t.in[:min(t.end+sight, len(t.in))], t.end)
+	n.in = t.in
+	return n, plainSpaces(t.in[t.end:n.start])
+}
+
+// previous is next in the other direction.
+func (t token) previous() (_ token, gap string) {
+	floor := max(t.start-sight, 0)
+	end := floor + len(strings.TrimRightFunc(t.in[floor:t.start], isNoLetter))
+	start := floor + len(strings.TrimRightFunc(t.in[floor:end], isLetter))
+	return token{t.in, start, end}, plainSpaces(t.in[end:t.start])
+}
+
+func plainSpaces(gap string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(gap, "\u00a0", " "), "\r\n", "\n")
+}
+
+// followsTitle reports whether a title stands just before a token. Before a word in lower
+// case, one such as "doctor" or "miss" is an ordinary word, and "Mr" has lost its name.
+func (t token) followsTitle() bool {
+	const abbreviations wordList = " mr mrs ms mx dr prof "
+	before, gap := t.previous()
+	title := before.String()
+	if strings.TrimSpace(strings.TrimPrefix(gap, ".")) != "" {
+		return false
+	}
+	if !isCapitalised(t.String()) {
+		return abbreviations.has(title) && !isCapitalised(title)
+	}
+	return titles.has(title)
+}
+
+func (t token) startsSentence() bool {
+	before, gap := t.previous()
+	return before.start == before.end || strings.ContainsAny(gap, ".!?:\n\t\"“")
+}
+
+// ReadsAsName tells one word of a name, at text[start:end], from the ordinary word that it may also be,
+// as "Long" and "May" are. In doubt it is the name.
+func ReadsAsName(text string, start, end int) bool {
+	t := token{text, start, end}
+	word := t.String()
+	first, _ := utf8.DecodeRuneInString(word)
+	length := utf8.RuneCountInString(word)
+	switch {
+	case t.followsTitle():
+		return true
+	case particles.has(word) && (unicode.IsLower(first) || !isListedName(word)), notPeople.has(word):
+		return false
+	case unicode.IsLower(first):
+		return length > 3 && !detect.IsCommonWord(word)
+	case length <= 2 && isAllCapitals(word):
+		return false
+	}
+	return !detect.IsCommonWord(word) && !months.has(word) || !t.isOrdinaryUse()
+}
+
+const (
+	months wordList = " march april may june august "
+	// auxiliaries are verbs that are names too, and that headings and clauses in capitals are full of.
+	auxiliaries wordList = " will may can "
+	// objects follow a verb or a noun at the start of a sentence, and hardly ever a name.
+	objects wordList = " the a an you we i he she they it this that these those there your my our his her their its " +
+		"all each any every be not of me us them "
+	// articles come before a thing, or before a surname ("the Cooper file"), but not before a given name.
+	articles wordList = " the a an last my your our their its "
+	// beforeMonths are the words after which April is the month.
+	beforeMonths wordList = " in since until during early late mid last next "
+)
+
+// isOrdinaryUse reports whether the words around a capitalised one show that it names nobody.
+func (t token) isOrdinaryUse() bool {
+	word := t.String()
+	before, gapBefore := t.previous()
+	after, gapAfter := t.next()
+	follows := func(list wordList) bool { return gapBefore == " " && list.has(before.String()) }
+	switch {
+	case months.has(word) && (follows(beforeMonths) || isDayOrYear(gapBefore, gapAfter)):
+		return true
+	case follows(articles) && detect.IsGivenName(word) && (auxiliaries.has(word) || !isFamily(after)):
+		return true
+	case gapAfter != " ":
+		return false
+	case isAllCapitals(word) && auxiliaries.has(word) && !t.startsSentence():
+		return isAllCapitals(after.String()) && !strings.HasSuffix(after.String(), "ED") // as in WILL AGREED
+	}
+	return t.startsSentence() && objects.has(after.String())
+}
+
+// isFamily reports whether a word makes a surname of the one before it, as in "the Grant family".
+func isFamily(t token) bool {
+	const kinds wordList = " family household children brothers sisters file case matter estate report account "
+	return kinds.has(t.String())
+}
+
+// isDayOrYear reports whether a number stands right beside a word, given the gaps on its two sides.
+func isDayOrYear(gapBefore, gapAfter string) bool {
+	const digits, joints = "0123456789", " -/"
+	n := len(gapBefore)
+	isBefore := n >= 2 && strings.ContainsAny(gapBefore[n-1:], joints) && strings.ContainsAny(gapBefore[n-2:n-1], digits)
+	isAfter := len(gapAfter) >= 2 && strings.ContainsAny(gapAfter[:1], joints) && strings.ContainsAny(gapAfter[1:2], digits)
+	return isBefore || isAfter
+}

@@ -1,0 +1,267 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+)
+
+// People finds persons by every form of their names: one word alone, the words in any order, with
+// initials, without accents, or run together in an address. It leaves ordinary words and other people.
+type People struct {
+	persons []person
+	forms   map[string][]form // by token.key
+}
+
+type person struct {
+	value int32 // its index among the values that were given
+	kind  detect.Kind
+	// words are the keys of the name's words and initials, given name first.
+	words []string
+	// variants are the keys of all spellings of the words.
+	variants []string
+	// nicknames count only beside another word of the name.
+	nicknames []string
+}
+
+// A form is a token that may stand for a person.
+type form struct {
+	*person
+	isHandle bool // it is several words or initials run together, as in kbrennan
+}
+
+// NewPeople prepares those of the values that are persons' names. The cost of a search does not depend on their number.
+func NewPeople(values []Value) *People {
+	people := &People{forms: map[string][]form{}, persons: make([]person, 0, len(values))}
+	for i, value := range values {
+		if name, ok := personNamedBy(value.Text); ok {
+			people.persons = append(people.persons, person{value: int32(i), kind: value.Kind})
+			people.addForms(&people.persons[len(people.persons)-1], name)
+		}
+	}
+	return people
+}
+
+func (people *People) addForms(p *person, name Name) {
+	add := func(key string, isHandle bool) {
+		if f := (form{p, isHandle}); !slices.Contains(people.forms[key], f) {
+			people.forms[key] = append(people.forms[key], f)
+		}
+	}
+	for _, word := range name.Words {
+		p.words = append(p.words, WithoutAccents(word))
+	}
+	for _, word := range name.Spelt() {
+		p.variants = append(p.variants, WithoutAccents(word), transliterated(word))
+	}
+	for _, key := range p.variants {
+		add(key, false)
+	}
+	if len(p.words) == 1 {
+		return
+	}
+	p.nicknames = nicknamesOf(p.words[0])
+	given, initials := p.words[0], ""
+	for i := 1; i < len(p.words); i++ { // any later word may begin the surname
+		initials += initialOf(p.words[i-1])
+		for _, surname := range []string{p.words[i], transliterated(name.Words[i]), strings.Join(p.words[i:], "")} {
+			if isInitial(surname) || particles.has(surname) {
+				continue
+			}
+			g, s := initialOf(given), initialOf(surname)
+			for _, handle := range []string{given + surname, surname + given, g + surname, surname + g, initials + surname, given + s} {
+				add(handle, true)
+			}
+		}
+	}
+	add(strings.Join(p.words, ""), true)
+}
+
+func initialOf(word string) string {
+	_, size := utf8.DecodeRuneInString(word)
+	return word[:size]
+}
+
+// A mention is a person's name, or part of it, in a text.
+type mention struct {
+	*person
+	start, end int
+	// isFull says that it has more than one word or initial of the name.
+	isFull bool
+	// isNamesake says that it is someone else's name, which shares a word with the person's.
+	isNamesake bool
+	// bearer is an initial that is not the person's, and the shared word: "s brennan". It may be empty.
+	bearer string
+}
+
+// Find returns the mentions of the people in the parts, and the indexes of the values whose person is
+// surely there. A lone word is no proof where a namesake is about, since the name may have been misspelt.
+func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool) {
+	hits, present = make(Hits, len(parts)), map[int32]bool{}
+	if len(people.persons) == 0 {
+		return hits, present
+	}
+	mentions := make([][]placedMention, len(parts))
+	parallel.Each(len(parts), func(i int) { mentions[i] = people.inPart(parts[i]) })
+	namesakes, hasNamesake := map[string]bool{}, map[*person]bool{}
+	for _, list := range mentions {
+		for _, m := range list {
+			if m.isNamesake {
+				namesakes[m.bearer], hasNamesake[m.person] = true, true
+			}
+		}
+	}
+	for i, list := range mentions {
+		for _, m := range list {
+			if m.isNamesake || m.bearer != "" && namesakes[m.bearer] {
+				continue
+			}
+			count := len(hits[i])
+			hits[i] = appendHits(hits[i], parts[i], m.hit)
+			if len(hits[i]) > count && (m.isFull || !hasNamesake[m.person]) {
+				present[m.value] = true
+			}
+		}
+		hits[i] = sorted(hits[i])
+	}
+	return hits, present
+}
+
+// AreIn reports whether a text, such as a file's name, mentions any of the people.
+func (people *People) AreIn(text string) bool {
+	return slices.ContainsFunc(people.mentionsIn(text, false), func(m mention) bool { return !m.isNamesake })
+}
+
+type placedMention struct {
+	mention
+	hit Hit
+}
+
+func (people *People) inPart(part *doc.Part) (list []placedMention) {
+	readings := []reading{{text: part.Text}}
+	if shown, differs := shownReading(part); differs {
+		readings = append(readings, shown)
+	}
+	isScanned := slices.ContainsFunc(part.Blocks, func(b doc.Block) bool { return b.Has(doc.Scanned) })
+	for _, r := range readings {
+		for _, m := range people.mentionsIn(r.text, isScanned) {
+			h := r.inPart(hitAt(m.kind, m.start, m.end))
+			h.Value = m.value
+			if block := part.BlockAt(h.Start); block < len(part.Blocks) && !isMachinesWord(part, part.Blocks[block], h) {
+				list = append(list, placedMention{m, h})
+			}
+		}
+	}
+	return list
+}
+
+// isMachinesWord reports whether a program chose a word, as it does the Light of the style "Light Grid".
+func isMachinesWord(part *doc.Part, block doc.Block, h Hit) bool {
+	isMachinery := block.Hiding == doc.Markup || block.Hiding == doc.Script
+	return block.Has(doc.Opaque) || isMachinery && detect.IsCommonWord(part.Slice(h.Span))
+}
+
+func (people *People) mentionsIn(text string, isScanned bool) (list []mention) {
+	var scratch []byte
+	for t := tokenFrom(text, 0); t.start < t.end; t = tokenFrom(text, t.end) {
+		scratch = t.appendKey(scratch[:0])
+		forms := people.forms[string(scratch)]
+		if forms == nil && isScanned {
+			forms = people.misreadAs(t)
+		}
+		if forms == nil {
+			list = people.appendWithin(list, t, scratch)
+		}
+		for _, f := range forms {
+			if m, ok := f.mentionAt(t); ok {
+				list = append(list, m)
+			}
+		}
+	}
+	return list
+}
+
+// appendKey is key without allocating, for a word in ASCII.
+func (t token) appendKey(key []byte) []byte {
+	for _, c := range []byte(t.String()) {
+		if c >= utf8.RuneSelf || !isLetter(rune(c)) {
+			return append(key[:0], t.key()...)
+		}
+		key = append(key, c|0x20)
+	}
+	return key
+}
+
+// shortestDistinct is the fewest letters by which a word is known inside another, or with a letter misread.
+const shortestDistinct = 5
+
+// misreadAs returns the forms that a scanned word is one letter away from, unless it is a word in its own right.
+func (people *People) misreadAs(t token) (forms []form) {
+	word := t.String()
+	if len(word) <= shortestDistinct || !isCapitalised(word) || detect.IsCommonWord(word) || isListedName(word) {
+		return nil
+	}
+	key := []rune(t.key())
+	for i := range people.persons {
+		p := &people.persons[i]
+		isMisread := func(own string) bool { return len(own) > shortestDistinct && isMisreading(key, []rune(own), 1) }
+		if slices.ContainsFunc(p.words, isMisread) {
+			forms = append(forms, form{person: p})
+		}
+	}
+	return forms
+}
+
+// appendWithin finds a name inside a longer token: BrennanReport, the Brennans, or brennanfamily in an address.
+func (people *People) appendWithin(list []mention, t token, key []byte) []mention {
+	const longest = 64
+	if len(key) <= shortestDistinct || len(key) > longest {
+		return list
+	}
+	if pieces := t.camelCasePieces(); len(pieces) > 1 && !detect.IsSurname(t.String()) {
+		count := len(list)
+		for _, piece := range pieces {
+			for _, f := range people.forms[piece.key()] {
+				if m, ok := f.mentionAt(piece); ok && (m.isFull || !detect.IsCommonWord(piece.String())) {
+					list = append(list, m)
+				}
+			}
+		}
+		if len(list) > count {
+			return list
+		}
+	}
+	for n := shortestDistinct; n < len(key); n++ {
+		for _, inner := range [...][]byte{key[:n], key[len(key)-n:]} {
+			for _, f := range people.forms[string(inner)] {
+				isPlural := string(key) == string(inner)+"s" && isCapitalised(t.String())
+				_, isAddress := t.address()
+				isOwnWord := detect.IsCommonWord(t.String()) || isListedName(t.String())
+				if (isPlural || isAddress) && !isOwnWord && !detect.IsCommonWord(string(inner)) {
+					list = append(list, withEmail(mention{person: f.person, start: t.start, end: t.end}, t))
+				}
+			}
+		}
+	}
+	return list
+}
+
+// camelCasePieces splits a token where a capital follows a small letter. It returns nil if none does.
+func (t token) camelCasePieces() (pieces []token) {
+	start, wasLower := t.start, false
+	for i, r := range t.String() {
+		if wasLower && unicode.IsUpper(r) {
+			pieces, start = append(pieces, token{t.in, start, t.start + i}), t.start+i
+		}
+		wasLower = unicode.IsLower(r)
+	}
+	if pieces == nil {
+		return nil
+	}
+	return append(pieces, token{t.in, start, t.end})
+}

@@ -1,0 +1,78 @@
+package search_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/search"
+)
+
+// marked returns a text with «» around each mention of a person, and whether the person is surely there.
+func marked(name, text string) (string, bool) {
+	b := doc.NewBuilder(&doc.Part{Prose: true})
+	b.Add(doc.Block{}, doc.Labels{}, text)
+	hits, present := search.NewPeople([]search.Value{{Kind: detect.Text, Text: name}}).Find([]*doc.Part{b.Part})
+	out, done := "", int32(0)
+	for _, h := range hits.Merged().All() {
+		out, done = out+text[done:h.Start]+"«"+text[h.Start:h.End]+"»", h.End
+	}
+	return out + text[done:], present[0]
+}
+
+func TestAPersonIsFoundInEveryForm(t *testing.T) {
+	for name, lines := range map[string][]string{
+		"Kyle Brennan": {
+			"«Kyle Brennan» complained. «Brennan» said so. «Kyle»'s note, and «BRENNAN»’S. The «Brennans» left.",
+			"Witness: «Brennan, Kyle»\nMr «Brennan» or «K. Brennan» or «Brennan, K». and «Kyle B». Ask «Kyle» Monday.",
+			"«Kyle James Brennan» and «Kyle J. Brennan» and «Kyle James\nBrennan» and «Bren-\nnan».",
+			"To «kbrennan@corp.example», <«brennan.k2@corp.example»>, «kyle@home.example».",
+			"«brennan»_cv.pdf, «Brennan»Report.docx, https://x.example/u/«kyle-brennan»/ and x.example/«brennanfamily»",
+			"Sarah Brennan, Kyle Moreno and Kyle Smith met S. Brennan, but not T. «Brennan». sarah.brennan@corp.example",
+			"Brennan, Sarah\nMoreno, Kyle\nWe wrote to Sarah\nBrennan and Sarah J. Brennan.",
+			"Sarah Brennan\nKyle Moreno\nAlice Brennan\n«Kyle» Signs Contract. «Brennan» Report",
+			"According to «Brennan», Sarah left. Will «Brennan» sign? Officer «Brennan» did.\nThanks, «Kyle»",
+			"Sarah\n«Brennan»\nEmployee «Brennan» Signature: «Kyle» Date: today. «KYLE» SAID SO. «Brennan» Interview Notes",
+		},
+		"Will Cooper": {
+			"«Will Cooper» said he will mark the bill. Later «Will» agreed. «Will» agreed. «Cooper» will go.",
+			"Will you come? Last Will and Testament. THE TENANT WILL PAY. A cooper makes barrels. Mr will go.",
+			"«Bill Cooper» is «William Cooper», «will@home.example» and «wcooper@corp.example». Goodwill, willing.",
+			"Will Smith met Alice Cooper. The «Cooper» file.",
+		},
+		"May Long":              {"On 5 May 2024, and in May, «May» may stay long. May I? Mrs «Long» and mrs «long»."},
+		"Brennan, Kyle":         {"«Kyle» and «K. Brennan»"},
+		"Dr. Zoë Müller":        {"«Zoe», «MULLER», «Mueller» and «zmueller@corp.example»"},
+		"jose garcia":           {"«José» and Sr. «García»"},
+		"Siobhán O'Neill":       {"«O’Neill»'s and «ONeill», but not Neill"},
+		"Pieter van der Berg":   {"Mr «van der Berg» drove the van."},
+		"Anna Thackeby-Quill":   {"Ms «Thackeby-Quill», or «Thackeby»"},
+		"Oluwaseun Adeyemi":     {"«Adeyemi» and «Oluwaseun»"},
+		"Xq Zzyzx":              {"«Zzyzx»"},
+		"Donald Fitch":          {"McDonald and Donaldson"},
+		"Project Falcon":        {"The Falcon project"},
+		"Brennan Holdings Ltd":  {"Brennan"},
+		"annual budget":         {"The Budget is Annual"},
+		"Net Income":            {"Income is Net"},
+		"New York":              {"York is New"},
+		"14 Victoria Road":      {"Victoria"},
+		"strictly confidential": {"Confidential"},
+	} {
+		for _, want := range lines {
+			if got, _ := marked(name, strings.NewReplacer("«", "", "»", "").Replace(want)); got != want {
+				t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestAMisspeltNameIsNotPresent(t *testing.T) {
+	const text = "Kyle Brennan complained. Kyle said so twice."
+	if _, present := marked("Kyle Brannon", text); present {
+		t.Error("a shared first name counts as the person")
+	}
+	if _, present := marked("Kyle Brennan", "Mr Brennan complained."); !present {
+		t.Error("the surname does not count")
+	}
+}
