@@ -96,8 +96,10 @@ func (p *person) joins(earlier, later token, gap string, isAddress bool) bool {
 	switch gap {
 	case "", "-", "‐", "_":
 		return true
-	case ".", ". ", "+":
-		return isInitial(earlier.String()) || isAddress && gap != ". "
+	case ". ", ".\n":
+		return isInitial(earlier.String())
+	case ".", "+":
+		return isInitial(earlier.String()) || isAddress
 	case " ":
 		return !isReversed || !areTwoPeople(earlier, later)
 	case "\n", " \n":

@@ -244,7 +244,8 @@ func (p *planner) isDecorated(segment *segment) bool {
 	band := geom.Rect{X0: text.X0 + edgeSlack, Y0: text.Y0 - drop, X1: text.X1 - edgeSlack, Y1: text.Y1 - drop}
 	tied := func(r geom.Rect) bool {
 		fitted := r.X0 > text.X0-2*edgeSlack && r.X1 < text.X1+2*edgeSlack
-		return r.Touches(band) && (r.X0 > band.X0 || r.X1 < band.X1 || fitted)
+		underlinesEnd := r.Height() < thickestRule*segment.size && r.X1 < text.X1+2*edgeSlack
+		return r.Touches(band) && (r.X0 > band.X0 || r.X1 < band.X1 || fitted || underlinesEnd)
 	}
 	onPage := band.Quad().Transform(segment.back).Bounds()
 	for shape := range p.shapesNear(onPage, segment.toLine) {

@@ -83,6 +83,15 @@ func TestUnderlinedTextStaysAndTheAuditSaysSo(t *testing.T) {
 	}
 }
 
+func TestAnUnderlineToTheEndOfTheLineKeepsTheWidth(t *testing.T) {
+	var f pdftest.File
+	f.Page(pdftest.Text(72, 700, "Ask Marisol Thackeby")+"72 698 118 0.6 re f", "", "")
+	result := withoutOCR(t).Redact(f.Bytes(), plan.Request{Texts: []string{"Marisol Thackeby"}})
+	if !slices.Contains(result.Report.Warnings, audit.WarningWidthKept) {
+		t.Errorf("warnings %q", result.Report.Warnings)
+	}
+}
+
 func TestTheRemovedTextsOwnUnderlineGoesWithIt(t *testing.T) {
 	var f pdftest.File
 	f.Page(pdftest.Text(72, 700, "Ask Marisol Thackeby about the lease")+"95.4 698 94 0.6 re f", "", "")
