@@ -128,6 +128,17 @@ func TestAnEarlierRegionIsKeptOnlyIfItIsEmpty(t *testing.T) {
 	}
 }
 
+func TestARegionThatRoundingMovesOntoALetterIsKept(t *testing.T) {
+	i := newInstall(t)
+	besideTheH := geom.Box{X: 70.5, Y: 701, Width: 11.6, Height: 13} // its middle is at 82.67
+	once := i.read(*i.clear(i.save(letter()).PDFPath, besideTheH, "").Output)
+	_, out := i.redact(once, "marmalade")
+	if out.Audit.RegionCount != 2 || out.Audit.Regions[0].BBox.Width != 10 {
+		t.Errorf("the audit has %+v", out.Audit.Regions)
+	}
+	i.wantSidecarConfirmed(*out.Output)
+}
+
 func TestEarlierWarningsAndVerdictsHoldWhileTheirCauseDoes(t *testing.T) {
 	i := newInstall(t)
 	content := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f " + pdftest.Text(72, 600, "some marmalade")
