@@ -89,7 +89,8 @@ func TestTheEarlierSidecarGivesTheDetail(t *testing.T) {
 	first, err := audit.ReadSidecar(i.read(audit.SidecarPath(version1)), i.read(version1))
 	i.must(err)
 	second := i.clear(version1, secondLine, "(b)(6) porridge")
-	if got := second.Audit.Regions[0]; got.Timestamp != first.Regions[0].Timestamp || got.BBox.X != first.Regions[0].BBox.X {
+	got := second.Audit.Regions[0]
+	if got.Timestamp != first.Regions[0].Timestamp || got.BBox.X != first.Regions[0].BBox.X {
 		t.Errorf("%+v became %+v", first.Regions[0], got)
 	}
 	if got := i.redactAt(*second.Output, "code").Audit.Regions[1]; got.ReasonCode != "(b)(6) porridge" {
@@ -109,7 +110,8 @@ func TestAnEditedSidecarPassesNoTextOn(t *testing.T) {
 		`"warnings": [`, `"warnings": ["`+secret+`"`).Replace(string(i.read(audit.SidecarPath(version1))))
 	i.must(os.WriteFile(audit.SidecarPath(path), []byte(sidecar), 0o600))
 	out := i.redactAt(path, "porridge")
-	if written := i.read(audit.SidecarPath(*out.Output)); bytes.Contains(written, []byte(secret)) || out.Audit.RegionCount != 2 {
+	written := i.read(audit.SidecarPath(*out.Output))
+	if bytes.Contains(written, []byte(secret)) || out.Audit.RegionCount != 2 {
 		t.Errorf("the new sidecar is %s", written)
 	}
 }
@@ -130,10 +132,10 @@ func TestAnEarlierRegionIsKeptOnlyIfItIsEmpty(t *testing.T) {
 
 func TestARegionThatRoundingMovesOntoALetterIsKept(t *testing.T) {
 	i := newInstall(t)
-	besideTheH := geom.Box{X: 70.5, Y: 701, Width: 11.6, Height: 13} // its middle is at 82.67
-	once := i.read(*i.clear(i.save(letter()).PDFPath, besideTheH, "").Output)
-	_, out := i.redact(once, "marmalade")
-	if out.Audit.RegionCount != 2 || out.Audit.Regions[0].BBox.Width != 10 {
+	once, _ := i.redact(letter(), "marmalade")
+	overTheFullStop := i.withReport(once, `"width":48`, `"width":50`)
+	_, out := i.redact(overTheFullStop, "porridge")
+	if out.Audit.RegionCount != 2 || out.Audit.Regions[0].BBox.Width != 48 {
 		t.Errorf("the audit has %+v", out.Audit.Regions)
 	}
 	i.wantSidecarConfirmed(*out.Output)

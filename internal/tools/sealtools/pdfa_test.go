@@ -141,9 +141,10 @@ func (i install) ghostscriptPDFA(part int) []byte {
 	var names, specs []any
 	for n, text := range []string{"harmless", secret} {
 		name := fmt.Sprintf("%d.txt", n)
-		stream := file.NewStream(cos.Dict{"Type": cos.Name("EmbeddedFile"), "Subtype": cos.Name("text/plain")}, []byte(text))
+		dict := cos.Dict{"Type": cos.Name("EmbeddedFile"), "Subtype": cos.Name("text/plain")}
 		spec := file.Add(cos.Dict{
-			"Type": cos.Name("Filespec"), "F": name, "UF": name, "AFRelationship": cos.Name("Data"), "EF": cos.Dict{"F": stream},
+			"Type": cos.Name("Filespec"), "F": name, "UF": name, "AFRelationship": cos.Name("Data"),
+			"EF": cos.Dict{"F": file.NewStream(dict, []byte(text))},
 		})
 		names, specs = append(names, name, spec), append(specs, spec)
 	}

@@ -51,7 +51,8 @@ func TestARepairKeepsOtherAttachments(t *testing.T) {
 	covered := pdftest.Text(72, 700, secret) + " 70 695 120 18 re f"
 	for _, name := range []string{"a.txt", "notes.txt", pdf.ReportName} {
 		sealed, _ := i.redact(withAttachment(covered, name, "minutes"))
-		if names := i.attachments(sealed); !slices.Equal(names, []string{name}) || i.verify(sealed).Verdict != "verified" {
+		names := i.attachments(sealed)
+		if !slices.Equal(names, []string{name}) || i.verify(sealed).Verdict != "verified" {
 			t.Errorf("beside %s: %q", name, names)
 		}
 	}
