@@ -123,9 +123,12 @@ func (p *person) otherBearer(first, last token, shared string) (bearer string, i
 	before, gapBefore := first.previous()
 	after, gapAfter := last.next()
 	bearerOf := func(t token) string { return initialOf(t.key()) + " " + shared }
-	if _, isAddress := first.address(); isAddress { // sarah.brennan@example.com
-		isJoined := len(gapBefore) == 1 && strings.ContainsAny(gapBefore, "._-")
-		return "", isJoined && detect.IsGivenName(before.String()) && !detect.IsCommonWord(before.String())
+	if _, isAddress := first.address(); isAddress { // sarah.brennan@example.com, or kyle.moreno@example.com
+		if p.isGiven(last) {
+			return "", isAddressJoint(gapAfter) && after.endsLocalPart() && detect.IsSurname(after.String())
+		}
+		isName := last.endsLocalPart() || !detect.IsCommonWord(before.String())
+		return "", isAddressJoint(gapBefore) && detect.IsGivenName(before.String()) && isName
 	}
 	hasInitial := isInitial(before.String()) && isCapitalised(before.String()) && (gapBefore == ". " || gapBefore == " ")
 	if hasInitial { // Sarah J. Brennan
@@ -154,13 +157,23 @@ func isWrapInSentence(t token, gap string) bool {
 	return gap == "\n" && gapBefore == " " && before.start < before.end && !isCapitalised(before.String())
 }
 
-// isOthersGivenName reports whether a word before a surname is a given name, and not a rank or the start of a question.
+// isOthersGivenName reports whether a word before a surname is a given name. Many
+// are also a rank, an epithet, the start of a question, or a place ("In Virginia Brennan left").
 func isOthersGivenName(t token) bool {
-	const openers wordList = " will may can do so an in on to dear see call ask tell thank "
+	const (
+		openers      wordList = " will may can do so an in on to dear see call ask tell thank "
+		epithets     wordList = " young little old baby "
+		beforePlaces wordList = " in at near during since "
+	)
 	word := t.String()
+	if !isCapitalised(word) || !detect.IsGivenName(word) || titles.has(word) || ranks.has(word) || epithets.has(word) {
+		return false
+	}
+	before, gap := t.previous()
 	isOpener := openers.has(word) && (t.startsSentence() || isAllCapitals(word))
+	isPlace := gap == " " && beforePlaces.has(before.String()) && before.startsSentence()
 	isDate := months.has(word) && t.isOrdinaryUse()
-	return isCapitalised(word) && detect.IsGivenName(word) && !isOpener && !isDate && !titles.has(word) && !ranks.has(word)
+	return !isOpener && !isPlace && !isDate
 }
 
 // isOthersSurname reports whether the word after a given name makes a full name of it.
@@ -219,9 +232,14 @@ func (t token) address() (_ token, ok bool) {
 // isMailbox reports whether a token is all the letters before the @ of an email address.
 func (t token) isMailbox() bool {
 	_, gapBefore := t.previous()
-	isJoined := len(gapBefore) == 1 && strings.ContainsAny(gapBefore, "._-")
-	return !isJoined && strings.HasPrefix(strings.TrimLeft(t.in[t.end:], "0123456789"), "@")
+	return !isAddressJoint(gapBefore) && t.endsLocalPart()
 }
+
+func (t token) endsLocalPart() bool {
+	return strings.HasPrefix(strings.TrimLeft(t.in[t.end:], "0123456789"), "@")
+}
+
+func isAddressJoint(gap string) bool { return gap == "." || gap == "_" || gap == "-" }
 
 // withEmail widens a mention in the local part of an email address to the whole address, which is the person's.
 func withEmail(m mention, t token) mention {

@@ -236,6 +236,9 @@ func (people *People) appendWithin(list []mention, t token, key []byte) []mentio
 			return list
 		}
 	}
+	if key[len(key)-1] != 's' && t.isBetweenSpaces() { // as most words are
+		return list
+	}
 	for n := shortestDistinct; n < len(key); n++ {
 		for _, inner := range [...][]byte{key[:n], key[len(key)-n:]} {
 			for _, f := range people.forms[string(inner)] {
@@ -249,6 +252,10 @@ func (people *People) appendWithin(list []mention, t token, key []byte) []mentio
 		}
 	}
 	return list
+}
+
+func (t token) isBetweenSpaces() bool {
+	return (t.start == 0 || isSpace(t.in[t.start-1])) && (t.end == len(t.in) || isSpace(t.in[t.end]))
 }
 
 // camelCasePieces splits a token where a capital follows a small letter. It returns nil if none does.
