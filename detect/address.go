@@ -16,6 +16,8 @@ const (
 	// Capitalised words that are no part of a street's name.
 	notStreetNames words = " the a an in on of to and for by with at is supreme district circuit appeal appeals county crown regional "
 	sectionWords   words = " chapter section figure table page step part version top "
+	// Words after which a number at the end of a line may be that of a house in the street on the next.
+	houseNumberCues words = " at to of from on in is was as and near outside opposite address premises property residence home "
 )
 
 // readAddress reads the street address whose house number is at i.
@@ -71,7 +73,8 @@ func (t text) streetEnd(number, i int) int {
 		start := t.spaceEnd(i)
 		end := t.streetWordEnd(start)
 		word := t.slice(start, end)
-		if start == i || end == start || isDigit(t.at(end)) || notStreetNames.has(word) || t.wrapEnd(i) > i && (best > 0 || n == 0) {
+		mayWrap := best == 0 && (n > 0 || houseNumberCues.has(t.wordBefore(number)))
+		if start == i || end == start || isDigit(t.at(end)) || notStreetNames.has(word) || t.wrapEnd(i) > i && !mayWrap {
 			break
 		}
 		if (n > 0 || word == "Broadway") && streetTypes.has(word) && t.isStreetType(number, start, end) || best == i && directions.has(word) && isAll(word, isUpper) {

@@ -86,7 +86,7 @@ func (t text) addressStart(end int, inLowerCase bool) int {
 		joiners  words = " upon y yr "
 	)
 	none := end
-	best, inNamedPart, startsPart := none, false, true
+	best, inNamedPart, startsPart, precedesNumber := none, false, true, false
 	for range maxWords {
 		start := t.spanBack(end, 32, isAddressByte)
 		word := t.slice(start, end)
@@ -101,6 +101,8 @@ func (t text) addressStart(end int, inLowerCase bool) int {
 			}
 			if unit := t.wordBefore(start); unitTypes.has(unit) && gap == " " {
 				best, inNamedPart = gapStart-len(unit), false
+			} else if precedesNumber { // the end of some other number, on the line above
+				return best
 			} else if !startsPart {
 				best, inNamedPart = start, false
 			}
@@ -118,7 +120,7 @@ func (t text) addressStart(end int, inLowerCase bool) int {
 		if strings.Count(gap, "\n") > 1 || gap == "" || strings.Contains(gap, "\t") {
 			break
 		}
-		end, startsPart = gapStart, gap != " "
+		end, startsPart, precedesNumber = gapStart, gap != " ", isDigit(word[0])
 	}
 	return best
 }

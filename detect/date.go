@@ -17,6 +17,7 @@ func dateRules() []*rule {
 			`"dob": "«1952-03-14T00:00:00Z»"`, "DOB/Sex: «03/14/1952» M", "Her date of birth is recorded as «14/03/1952».", "Ann (b. «14 March 1952»)",
 			"Date of birth: Friday «14 March 1952»", "DOB: «1952年3月14日»", "Fecha de nacimiento: «14 de marzo de 1952»",
 			"born on the «fourteenth of March 1952»", "DOB (UK format) «14031952»", "DOB «14 Mar 52»", "«14/03/1952» (DOB)",
+			"DOB: «Mar-61»",
 		},
 		mustNot: []string{"seen 14/03/1952", "born in 1952", "born there. On 14 March 1952 they left", "DOB: ____ Date: 14/03/2024",
 			"DOB unknown, seen 14/03/2024", "born 3 weeks before 2020", "Birthday lunch on 14 March"},
@@ -52,6 +53,9 @@ func birthDate(t text, i int, by link) int {
 		return t.timeEnd(end) // or the date and time together would outrank it
 	}
 	if end := anyCase("99999999 999999 99_99_9999 99_99_99 9.9.99 99.9.99 9.99.99 99.99.99 99/9999 99/99 99_/_99_/_9999")(t, i, by); end > 0 {
+		return end
+	}
+	if end := anyCase("AAA-99 AAA-9999")(t, i, by); end > 0 && text("1-"+t.slice(i, end)).dateEnd(0) > 0 { // a month and year
 		return end
 	}
 	if year, end := t.number(i); by&assigned != 0 && end-i == 4 && isYear(year) && t.endsValue(end) {

@@ -58,14 +58,28 @@ func nationalRules() []*rule {
 			"«P<GBRLONG<<ADA<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<»"},
 		mustNot: []string{"passport 2024", "Passport issued 14/03/2020", "<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"},
 	}, {
+		kind: ID, id: RuleEmployer, value: digits(9, 9),
+		labels: "ein, fein, employer#, employer identification, federal tax#, federal#",
+		shapes: "99-9999999", valid: validEIN,
+		must: []string{
+			"has EIN «94-3318207».", "Employer identification number (EIN): «943318207»", "Acme Inc., «94-3318207», paid",
+		},
+		mustNot: []string{"07-3318207", "Part no. 94-3318207", "94-3318207-2", "ein 2024"},
+	}, {
 		kind: ID, id: RuleNational, value: code(6),
-		labels: "tax#, taxpayer#, tax identification, taxpayer identification, tin:, ein, utr, vat#, national#, national identity, " +
+		labels: "tax#, taxpayer#, tax identification, taxpayer identification, tin:, utr, vat#, national#, national identity, " +
 			"national identification, identity#, identification#, personal#, sin:, sin#, social insurance, pps#, ppsn, aadhaar, aadhar, ird#, " +
 			"pan#, pan~, dni, nif, cpf, bsn, pesel, nric, npi, dea#, gmc, nmc#, visa#, alien#",
 		cued:    "AAAAA9999A", // India's PAN
-		must:    []string{"Tax ID: «12-3456789»", "Aadhaar «2345 6789 0123»", "CPF «123.456.789-09»", "PAN «ABCPE1234F»"},
+		must:    []string{"Tax ID: «123456789»", "Aadhaar «2345 6789 0123»", "CPF «123.456.789-09»", "PAN «ABCPE1234F»"},
 		mustNot: []string{"tax 123456", "tax code 1257L"},
 	}}
+}
+
+// validEIN checks that the first two digits are a prefix that the IRS assigns.
+func validEIN(n string) bool {
+	const unassigned words = " 00 07 08 09 17 18 19 28 29 49 69 70 78 79 89 96 97 "
+	return !unassigned.has(n[:2])
 }
 
 // medicareNumber reads an Australian Medicare number, but not the phone number of the US scheme.

@@ -16,6 +16,7 @@ func placeRules() []*rule {
 		must: []string{
 			"Lives at «14 Larkspur Close, Headingley, Leeds» LS6 2AB", "at «1600 N. Pennsylvania Ave NW, Washington, DC» 20500.",
 			"«Flat 2, 221B Baker Street» is", "«350 5th Avenue, Suite 3300» on", "«14 LARKSPUR\nCLOSE»", "«P.O. Box 1234»", "«12 rue de la Paix»", "at «12 Kauppatori, Apt. 4» now",
+			"lives at «88\nMoose Creek Road»", "NHS No: 943 476 5919\n«14 Larkspur Close, Leeds» LS6 2AB",
 			"«PSC 1234, Box 5678\nAPO AE» 09012",
 			"in «Hauptstraße 12» und", "«Via Roma 15»", "Address: «Rose Cottage, Little Snoring, Norfolk»\nNext", "«9 Mill Lane\nOtley\nLeeds»\nLS21 1AA",
 			"Ann Hill\n«Rose Cottage\nChurch Lane\nFakenham»\nNR21 0AA", "«Flat 3\nMarlowe House\n12 Kings Road\nBrighton»\nBN1 1NA",
@@ -25,6 +26,7 @@ func placeRules() []*rule {
 		mustNot: []string{
 			"3 Ways To Win", "in 2019 High Court judges", "address: 0x7ffe1234", "email address: none", "Chapter 2 The Way", "saw 2 Dr Smith",
 			"12 Chest CT", "Address: see above", "on 3 May Leeds LS6 2AB", "In 2020 Wall Street fell",
+			"Total 88\nMoose Creek Road",
 		},
 	}, {
 		kind: Postcode, id: RuleUKPostcode, labels: "postcode, postal code", value: anyCase(ukPostcodeShapes),

@@ -16,6 +16,7 @@ const (
 	RuleDevice     = "id.device"
 	RuleHealthPlan = "id.health-plan"
 	RuleNational   = "id.national" // tax and national identity numbers
+	RuleEmployer   = "id.employer" // the US employer identification number, or EIN
 	RuleCase       = "id.case"     // court, claim and application numbers
 	RuleUsername   = "id.username"
 

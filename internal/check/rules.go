@@ -120,7 +120,7 @@ func (j *judgement) judgeBlocks(index int) {
 	host := part.Document.HiddenIn()
 	for i, block := range part.Blocks {
 		ownHits, ownCopies := takeBlock(&hits, i), takeBlock(&copies, i)
-		if block.Has(doc.Echo) || block.Hiding == doc.Visible && host == nil {
+		if block.Hiding == doc.Visible && host == nil {
 			continue
 		}
 		f := Finding{Part: index, Span: part.SpanOf(i), Hiding: block.Hiding, Kind: detect.Hidden}

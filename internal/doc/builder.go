@@ -19,10 +19,9 @@ func (p *Part) separator() string {
 	return barrier
 }
 
-// Labels are what a table, form or file says that a value is.
+// Labels are what a file says that a value is.
 type Labels struct {
-	Heading string // of its column, or the name of its field or key
-	Beside  string // the cell on its left
+	Heading string // the name of its field or key
 }
 
 // OneBlock returns a part whose whole text is one visible block, as that of a page or a plain text file is.
@@ -34,9 +33,8 @@ func OneBlock(place, text string) *Part {
 // The part is complete after every End.
 type Builder struct {
 	*Part
-	text   strings.Builder
-	open   Block
-	beside string
+	text strings.Builder
+	open Block
 }
 
 // NewBuilder returns a builder of part, which must have no text yet.
@@ -71,7 +69,7 @@ func (b *Builder) Begin(block Block, labels Labels) {
 		b.text.WriteString(labelEnd)
 	}
 	block.Start = b.Offset()
-	b.open, b.beside = block, labels.Beside
+	b.open = block
 }
 
 // Write adds text to the open block.
@@ -98,9 +96,5 @@ func (b *Builder) End() int {
 	b.Blocks = append(b.Blocks, block)
 	b.text.WriteString(b.separator())
 	b.Text = b.text.String()
-	if b.beside != "" { // the detector takes one label for a value, so the second gets a copy
-		block.Traits |= Echo | Repeat
-		b.Add(block, Labels{Heading: b.beside}, b.Text[block.Start:block.End])
-	}
 	return index
 }

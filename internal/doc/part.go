@@ -14,7 +14,7 @@ import (
 // A Part is a stretch of a document's text from one place, such as a page or a sheet.
 //
 // Text is decoded, and is what the detector reads. It is made of Blocks. Between
-// them stand only separators and each block's label, as in "SSN: 078-05-1120".
+// them stand only separators and the names of fields and keys, as in "SSN: 078-05-1120".
 // Offsets are bytes into Text. A Builder makes a part.
 type Part struct {
 	// Place is "page 2" or "sheet 1". It names nothing, since a sheet's name can be a secret too.
@@ -35,6 +35,8 @@ type Part struct {
 	Blocks []Block
 	// Hidden lists what is hidden within a block. It is sorted, and no two overlap.
 	Hidden []HiddenSpan
+	// Cells says where the text of tables and pages stands. Package search works out from that what labels it.
+	Cells []Cell
 
 	// Document is set by Open.
 	Document *Document
@@ -62,8 +64,6 @@ type Traits uint16
 const (
 	// Repeat marks another reading of text that some other block has, such as a number as it is stored.
 	Repeat Traits = 1 << iota
-	// Echo marks a copy of the previous block under its second label. A Builder adds it.
-	Echo
 	// Opaque marks text that a program made up, such as a GUID. It looks like an identifier only by chance.
 	Opaque
 	// Scanned marks words that were read from pixels, and so may be misspelt.

@@ -25,7 +25,7 @@ func batchesOf(parts []*doc.Part) [][]int {
 	bulkSize, commonSize := 0, 0
 	for i, part := range parts {
 		if part.Bulk {
-			bulk, bulkSize = append(bulk, i), bulkSize+len(part.Text)
+			bulk, bulkSize = append(bulk, i), bulkSize+readSize(part)
 		} else {
 			common, commonSize = append(common, i), commonSize+len(part.Text)
 		}
@@ -36,7 +36,7 @@ func batchesOf(parts []*doc.Part) [][]int {
 		if bulkSize > wholeText && size > max(batchText, mostRepeated*commonSize) {
 			batches, batch, size = append(batches, batch), slices.Clone(common), 0
 		}
-		batch, size = append(batch, i), size+len(parts[i].Text)
+		batch, size = append(batch, i), size+readSize(parts[i])
 	}
 	batches = append(batches, batch)
 	for _, batch := range batches {
@@ -44,6 +44,9 @@ func batchesOf(parts []*doc.Part) [][]int {
 	}
 	return batches
 }
+
+// readSize is about how many bytes the detector reads for a part.
+func readSize(part *doc.Part) int { return len(part.Text) + headingSize*len(part.Cells) }
 
 // detectInBulk runs the rules over a batch, and the name model, which costs more than
 // all of them together, over only the cells that can still hold a new name.

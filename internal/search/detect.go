@@ -6,6 +6,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/search/structure"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
@@ -16,6 +17,8 @@ type Query struct {
 	Terms []detect.Provider
 	// Only, if set, chooses the parts to search.
 	Only func(*doc.Part) bool
+	// LabelledNames adds the people that a label in a table or form names. It needs no name model.
+	LabelledNames bool
 }
 
 // Detect runs the detector over parts as one document, so that a value known from one is found in the others.
@@ -25,21 +28,48 @@ func Detect(parts []*doc.Part, q Query) Hits {
 	if len(batches) > 1 && slices.ContainsFunc(q.Kinds, IsName) {
 		find = q.detectInBulk
 	}
-	all := make(Hits, len(parts))
+	wanted := make([]bool, len(parts))
+	for i, part := range parts {
+		wanted[i] = q.Only == nil || q.Only(part)
+	}
+	readings := structure.Read(parts, structure.Options{
+		Wanted: wanted, Persons: slices.Contains(q.Kinds, detect.Person), ListNames: q.LabelledNames,
+	})
+	all, further := make(Hits, len(parts)), make(Hits, len(parts))
 	var mu sync.Mutex
 	parallel.Each(len(batches), func(b int) {
-		indexes := slices.DeleteFunc(batches[b], func(i int) bool { return q.Only != nil && !q.Only(parts[i]) })
-		batch := make([]*doc.Part, len(indexes))
-		for j, i := range indexes {
-			batch[j] = parts[i]
+		indexes := slices.DeleteFunc(slices.Clone(batches[b]), func(i int) bool { return !wanted[i] })
+		var standIns []standIn
+		for _, i := range indexes {
+			standIns = append(standIns, ownText(parts, i, readings))
+		}
+		for _, i := range batches[b] {
+			if phrases := readings.Phrases[i]; len(phrases) > 0 {
+				standIns = append(standIns, phrasesIn(parts, i, phrases))
+			}
+		}
+		batch := make([]*doc.Part, len(standIns))
+		for j := range standIns {
+			batch[j] = standIns[j].Part
 		}
 		found := find(batch)
 		mu.Lock()
 		defer mu.Unlock()
 		for j, i := range indexes {
-			all.add(i, found[j])
+			all.add(i, standIns[j].restoreOwn(found[j]))
+		}
+		for j := len(indexes); j < len(standIns); j++ {
+			standIns[j].restore(found[j], func(part int32, h Hit) { further[part] = append(further[part], h) })
 		}
 	})
+	for _, name := range readings.Names {
+		further[name.Part] = append(further[name.Part], Hit{Span: name.Span, Kind: detect.Person})
+	}
+	for i := range parts {
+		if wanted[i] {
+			all.addFurther(i, further[i])
+		}
+	}
 	return all
 }
 

@@ -95,10 +95,6 @@ func appendHits(list []Hit, part *doc.Part, h Hit) []Hit {
 		block, piece := part.Blocks[i], h
 		piece.Span = doc.Span{Block: int32(i), Start: max(start, block.Start), End: min(end, block.End)}
 		piece.Partial = h.Partial || start < block.Start || end > block.End
-		if block.Has(doc.Echo) {
-			shift := block.Start - part.Blocks[i-1].Start
-			piece.Span = doc.Span{Block: int32(i - 1), Start: piece.Start - shift, End: piece.End - shift}
-		}
 		if piece.Start < piece.End {
 			list = append(list, piece)
 		}

@@ -171,7 +171,7 @@ func (v *Values) appendInBlocks(list []Hit, part *doc.Part, taken []Hit, insideW
 	var pack strings.Builder
 	for i, block := range blocksLeft(part, taken) {
 		isSkipped := insideWords && (block.Hiding == doc.Visible || block.Column > 0)
-		if !isSkipped && !block.Has(doc.Echo) {
+		if !isSkipped {
 			pack.WriteString(part.Text[block.Start:block.End])
 			blocks = append(blocks, packed{int32(i), int32(pack.Len())})
 			pack.WriteString(barrier)

@@ -20,6 +20,8 @@ type cell struct {
 	runs   []run
 	stored string // another spelling of a number: as stored, or as an ISO date
 	source Source // of that
+	// showsPart says that the number format hides some of what is stored.
+	showsPart bool
 }
 
 // A SharedFormula is a cell's part in a formula that several cells share.
@@ -153,9 +155,12 @@ func (r *reader) formatNumber(c *cell, value string, style *cellStyle) string {
 		}
 		return numfmt.General(v)
 	case style.format.IsDate():
-		c.stored = r.sheet.iso.Show(v, r.pkg.book.from1904)
+		c.stored, c.showsPart = r.sheet.iso.Show(v, r.pkg.book.from1904), v >= 1 && style.format.HidesPartOfDate()
 	default:
 		c.stored = numfmt.General(v)
+		if part, whole := style.format.Partial(v); whole != "" {
+			shown, c.stored, c.showsPart = part, whole, true
+		}
 	}
 	return shown
 }

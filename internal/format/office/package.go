@@ -26,6 +26,7 @@ type Package struct {
 	embedded []*doc.Embedded
 	styles   *wordStyles // nil unless it is a Word document
 	book     *workbook   // nil unless it is a workbook
+	tables   int32       // how many have been read
 }
 
 // PartOf returns the part for a file of the archive, or nil for nil.

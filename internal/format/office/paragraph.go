@@ -43,7 +43,7 @@ func (r *reader) addReadings(block doc.Block, labels doc.Labels, runs []run) {
 		if r.pkg.kind == doc.Word && slices.ContainsFunc(shown, isUnderShape) {
 			running.Traits |= doc.Estimated
 		}
-		r.body().add(running, labels, shown...)
+		r.addContent(r.body(), running, labels, shown...)
 	}
 	if len(shown) == len(runs) {
 		return
@@ -57,7 +57,7 @@ func (r *reader) addReadings(block doc.Block, labels doc.Labels, runs []run) {
 		default:
 			hidden := block
 			hidden.Hiding, concealed = hiding.Within(block.Hiding), hiding
-			r.aside().add(hidden, labels, stretch...)
+			r.addContent(r.aside(), hidden, labels, stretch...)
 		}
 	}
 	if concealed == doc.Visible {
@@ -73,10 +73,10 @@ func (r *reader) addReadings(block doc.Block, labels doc.Labels, runs []run) {
 	whole := filter(runs, func(x run) bool { return x.hiding != doc.Script })
 	original := filter(whole, func(x run) bool { return !x.inserted })
 	if hasText(original) {
-		r.aside().add(block, labels, original...)
+		r.addContent(r.aside(), block, labels, original...)
 	}
 	if len(original) < len(whole) {
-		r.aside().add(block, labels, whole...)
+		r.addContent(r.aside(), block, labels, whole...)
 	}
 }
 
@@ -136,4 +136,12 @@ func (sc *scope) space(text string) {
 	if sc.runs != nil {
 		*sc.runs = append(*sc.runs, run{text: text, hiding: sc.runHiding, inserted: sc.inserted})
 	}
+}
+
+func shownText(n *xmlscan.Node) string {
+	var b strings.Builder
+	for t := range n.All("t") {
+		b.WriteString(t.Content())
+	}
+	return b.String()
 }

@@ -20,6 +20,7 @@ type reader struct {
 	paragraphs     int32
 	spareRuns      *[]run // the last paragraph's, for the next to reuse
 	sheet          *sheetState
+	position       doc.Position // of the open cell; outside a table, its Table is 0
 	scene          *scene
 	names          map[string]bool // of custom elements, already added
 	authors        map[string]bool
@@ -227,6 +228,14 @@ func (r *reader) note(hiding doc.Hiding, traits doc.Traits, label string, runs .
 	}
 }
 
+// addContent adds a reading of a paragraph or cell to a flow, with its position if it is in a table.
+func (r *reader) addContent(f *Flow, block doc.Block, labels doc.Labels, runs ...run) {
+	f.add(block, labels, runs...)
+	if r.position.Table != 0 {
+		f.Cells = append(f.Cells, doc.Cell{Span: f.SpanOf(len(f.Blocks) - 1), Position: r.position})
+	}
+}
+
 // About where a flow ends and the next begins, so that a large part is searched in parallel.
 // Prose runs longer, since a break loses the context between two paragraphs.
 const flowSize, proseSize = 64 << 10, 1 << 20
@@ -264,5 +273,6 @@ func (r *reader) withRoom(f *Flow, prose bool) *Flow {
 	next := r.newFlow(prose)
 	next.Grow(aLittleMore(limit), aLittleMore(len(f.Blocks)))
 	next.Pieces = make([]Piece, 0, aLittleMore(len(f.Pieces)))
+	next.Cells = make([]doc.Cell, 0, aLittleMore(len(f.Cells)))
 	return next
 }

@@ -15,15 +15,14 @@ const maxColumn = 16384
 
 // sheetState is what reading one row of a sheet leaves for the next.
 type sheetState struct {
-	row, lastFilled int32
-	hiddenColumns   []bool
-	headers         []string // by column
-	headerWidth     int      // cells in the last header row
-	back            colour   // of the current cell, unless it has a fill
-	paper           colour
-	merged, styled  rowRanges
-	shapes          []cellCover
-	iso             numfmt.Format
+	row            int32
+	table          doc.Position
+	hiddenColumns  []bool
+	back           colour // of the current cell, unless it has a fill
+	paper          colour
+	merged, styled rowRanges
+	shapes         []cellCover
+	iso            numfmt.Format
 
 	cells []cell // of the current row
 	runs  []run
@@ -82,6 +81,7 @@ const narrowestColumn = 0.3
 // startSheet reads what applies to all rows. Of the tree, only what comes before the first row is there yet.
 func (r *reader) startSheet(root *xmlscan.Node) {
 	s := &sheetState{paper: white, shapes: r.cellCovers(root), iso: numfmt.Parse("yyyy-mm-dd")}
+	s.table = r.pkg.newTable()
 	for col := range root.All("col") {
 		if isTrue(col.Attr("hidden")) || isCollapsed(col.Attr("width"), narrowestColumn) {
 			if s.hiddenColumns == nil {
@@ -134,9 +134,9 @@ func (r *reader) row(n *xmlscan.Node, sc *scope) {
 		}
 	}
 	for i := range s.cells {
-		r.addCell(i)
+		r.addCell(&s.cells[i])
 	}
-	s.noteHeaders()
+	r.position = doc.Position{}
 }
 
 // columnHiding says whether a cell of the current row is in a hidden column, or merged into another.
@@ -161,17 +161,22 @@ func columnOf(reference string) (col int32) {
 	return col
 }
 
-// addCell adds one of the row's cells, labelled by its column's header, and
-// by the cell on its left where the row looks like a line of a form.
-func (r *reader) addCell(i int) {
-	s, c := r.sheet, &r.sheet.cells[i]
-	block := doc.Block{Row: s.row, Column: c.col, Hiding: c.hiding}
-	labels := doc.Labels{Heading: at(s.headers, int(c.col))}
-	if i > 0 && s.cells[i-1].isText {
-		if left := joined(s.cells[i-1].runs); len(s.cells) == 2 || strings.HasSuffix(left, ":") {
-			labels.Beside = asLabel(left)
-		}
+// positionOf returns that of a cell of the current row, with those that are merged into it.
+func (s *sheetState) positionOf(col int32) doc.Position {
+	extent := cellRange{s.row, col, s.row, col}
+	if merged := s.merged.at(col); merged != nil && merged.top == s.row && merged.left == col {
+		extent = *merged
 	}
+	at := s.table
+	at.Top, at.Bottom = float32(extent.top), float32(extent.bottom+1)
+	at.Left, at.Right = float32(extent.left), float32(extent.right+1)
+	return at
+}
+
+// addCell adds one of the row's cells as it shows, and as it is stored.
+func (r *reader) addCell(c *cell) {
+	block := doc.Block{Row: r.sheet.row, Column: c.col, Hiding: c.hiding}
+	r.position = r.sheet.positionOf(c.col)
 	if names := r.pkg.book.columnNames; len(names) > 0 && names[joined(c.runs)] {
 		for j := range c.runs {
 			c.runs[j].Syntax = Name
@@ -179,59 +184,25 @@ func (r *reader) addCell(i int) {
 	}
 	first := &c.runs[0]
 	if len(c.runs) == 1 && first.hiding == doc.Visible {
-		r.body().add(block, labels, c.runs...)
+		r.addContent(r.body(), block, doc.Labels{}, c.runs...)
 	} else {
-		r.addReadings(block, labels, c.runs)
+		r.addReadings(block, doc.Labels{}, c.runs)
 	}
 	if c.stored == "" || c.stored == first.text {
 		return
 	}
 	block.Traits = doc.Repeat
-	if strings.ContainsAny(c.stored, ".-") { // a fraction, a negative number or a date
-		block.Traits, labels = doc.Repeat|doc.Opaque, doc.Labels{}
-	}
-	if first.hiding != doc.Visible {
+	stored := run{text: c.stored, Source: c.source}
+	switch {
+	case first.hiding != doc.Visible:
 		block.Hiding, block.Traits = doc.Markup, doc.Repeat|doc.Opaque
+	case c.showsPart:
+		block.Hiding = cmp.Or(block.Hiding, doc.SwitchedOff)
+	case strings.ContainsAny(c.stored, ".-"): // a fraction, a negative number or a date
+		block.Traits |= doc.Opaque
 	}
-	r.aside().add(block, labels, run{text: c.stored, Source: c.source})
-}
-
-// noteHeaders takes a row with labels as the header of its columns, if it is the
-// sheet's first such row, follows an empty one, or is wider than the title above it.
-func (s *sheetState) noteHeaders() {
-	if len(s.cells) == 0 {
-		return
+	if block.Has(doc.Opaque) { // no label makes a value of it
+		r.position = doc.Position{}
 	}
-	afterBreak := s.row > s.lastFilled+1
-	s.lastFilled = s.row
-	if !afterBreak && len(s.cells) <= s.headerWidth {
-		return
-	}
-	texts, count := make([]string, len(s.cells)), 0
-	for i, c := range s.cells {
-		if c.isText {
-			texts[i] = asLabel(joined(c.runs))
-		}
-		if texts[i] != "" {
-			count++
-		}
-	}
-	// Some columns may be headed by years, but only a row of nothing but labels displaces a header about as wide.
-	tooFewLabels := count*3 < len(texts)
-	yieldsToHeader := count < len(texts) && len(texts) < 2*s.headerWidth
-	if tooFewLabels || yieldsToHeader {
-		return
-	}
-	replacesTitle := afterBreak && s.headerWidth == 1
-	for i, c := range s.cells {
-		if grow := int(c.col) + 1 - len(s.headers); grow > 0 {
-			s.headers = append(s.headers, make([]string, grow)...)
-		}
-		if count > 1 || s.headers[c.col] == "" || replacesTitle {
-			s.headers[c.col] = texts[i]
-		}
-	}
-	if count > 1 || s.headerWidth == 0 { // a lone label inside a table heads a group of its rows
-		s.headerWidth = len(texts)
-	}
+	r.addContent(r.aside(), block, doc.Labels{}, stored)
 }

@@ -1,18 +1,23 @@
 package office
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/lacuna-mcp/lacuna/internal/doc"
-
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
-// table reads a Word or DrawingML table, labelling each cell with its column's header.
+// maxSpan is the most columns that a Word table has.
+const maxSpan = 63
+
+// newTable returns the position above the first row of a table or sheet.
+func (pkg *Package) newTable() doc.Position {
+	pkg.tables++
+	return doc.Position{Table: pkg.tables}
+}
+
+// table reads a Word or DrawingML table, and notes which cell each paragraph is in.
 func (r *reader) table(n *xmlscan.Node, sc scope) {
-	var headers []string
-	first := true
+	at := r.pkg.newTable()
+	mergeStarts := map[float32]cellIndex{} // by column
 	for row := n.First; row != nil; row = row.Next {
 		if !row.Is("tr") {
 			r.walk(row, sc)
@@ -24,70 +29,54 @@ func (r *reader) table(n *xmlscan.Node, sc scope) {
 		} else if height.Attr("hRule") == "exact" && isCollapsed(height.Attr("val"), twipsPerPoint*smallestLegible) {
 			inRow.hiding = doc.HiddenRow.Within(sc.hiding)
 		}
-		texts := r.tableRow(row, inRow, headers)
-		if first {
-			headers, first = texts, len(texts) < 2 // a single cell is the table's title
-		}
+		at.Top++
+		r.tableRow(row, inRow, at, mergeStarts)
 	}
 }
 
-// tableRow returns the labels that the row's cells would make, by column.
-func (r *reader) tableRow(row *xmlscan.Node, sc scope, headers []string) (texts []string) {
+// A cellIndex is one of the Cells of a flow.
+type cellIndex struct {
+	flow  *Flow
+	index int
+}
+
+func (r *reader) tableRow(row *xmlscan.Node, sc scope, at doc.Position, mergeStarts map[float32]cellIndex) {
 	r.attributes(row, sc)
-	col := number(row.Child("trPr", "gridBefore").Attr("val"))
-	for cell := row.First; cell != nil; cell = cell.Next {
-		sc.labels = doc.Labels{}
-		if !cell.Is("tc") && cell.Find("tc") == nil {
-			r.walk(cell, sc)
+	outer := r.position
+	at.Left = float32(1 + number(row.Child("trPr", "gridBefore").Attr("val")))
+	for child := row.First; child != nil; child = child.Next {
+		cell := child
+		if !cell.Is("tc") {
+			cell = child.Find("tc") // in a content control
+		}
+		if cell == nil {
+			r.walk(child, sc)
 			continue
 		}
-		if col >= 0 && col < len(headers) {
-			sc.labels.Heading = headers[col]
+		// Word leaves out the cells that a merged one covers on its right. DrawingML has them all.
+		columns := spanOf(cell.Child("tcPr", "gridSpan").Attr("val"))
+		at.Right = at.Left + max(columns, spanOf(cell.Attr("gridSpan")))
+		at.Bottom = at.Top + spanOf(cell.Attr("rowSpan"))
+		if merge := cell.Child("tcPr", "vMerge"); merge.Attr("val") == "restart" {
+			mergeStarts[at.Left] = cellIndex{r.body(), len(r.body().Cells)}
+		} else if merge != nil {
+			mergeStarts[at.Left].growDownTo(at)
 		}
-		if n := len(texts); n > 0 && sc.labels.Heading != "" && (col == 1 || strings.HasSuffix(texts[n-1], ":")) {
-			sc.labels.Beside = texts[n-1]
-		}
-		r.walk(cell, sc)
-		texts = append(texts, asLabel(shownText(cell)))
-		for range min(number(cell.Child("tcPr", "gridSpan").Attr("val")), maxSpan) - 1 {
-			if len(texts) > 1 || cell.Next != nil {
-				texts, col = append(texts, texts[len(texts)-1]), col+1
-			}
-		}
-		col++
+		r.position = at
+		r.walk(child, sc)
+		r.position = outer
+		at.Left += columns
 	}
-	return texts
 }
 
-// maxSpan is the most columns that a Word table has.
-const maxSpan = 63
+func spanOf(value string) float32 { return float32(min(max(number(value), 1), maxSpan)) }
 
-func shownText(n *xmlscan.Node) string {
-	var b strings.Builder
-	for t := range n.All("t") {
-		b.WriteString(t.Content())
+// growDownTo makes a merged cell take in the one at a position below it.
+func (c cellIndex) growDownTo(at doc.Position) {
+	if c.flow == nil || c.index >= len(c.flow.Cells) {
+		return
 	}
-	return b.String()
-}
-
-// asLabel returns text if it could name the values beside it, and otherwise "".
-func asLabel(text string) string {
-	const longest, mostDigits = 48, 2
-	text = strings.TrimSpace(text)
-	if len(text) > 3*longest || utf8.RuneCountInString(text) > longest {
-		return ""
+	if first := &c.flow.Cells[c.index]; first.Table == at.Table && first.Left == at.Left {
+		first.Bottom = at.Bottom
 	}
-	digits := 0
-	for _, c := range []byte(text) {
-		if isDigit(c) {
-			digits++
-		}
-		if c == '@' || digits > mostDigits {
-			return ""
-		}
-	}
-	if digits == len(text) {
-		return ""
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "_", " "), "\n", " ")
 }

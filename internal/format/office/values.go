@@ -3,6 +3,7 @@ package office
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 
@@ -259,4 +260,26 @@ func isGenerated(text string) bool {
 	guid := strings.Trim(text, "{}")
 	isGUID := len(guid) == 36 && strings.Count(guid, "-") == 4 && guid[8] == '-'
 	return (isGUID || strings.HasPrefix(text, "0x")) && strings.Trim(guid, "0123456789abcdefABCDEFx-") == ""
+}
+
+// asLabel returns the name of a property or field if it could say what its value is, and otherwise "".
+func asLabel(text string) string {
+	const longest, mostDigits = 48, 2
+	text = strings.TrimSpace(text)
+	if len(text) > 3*longest || utf8.RuneCountInString(text) > longest {
+		return ""
+	}
+	digits := 0
+	for _, c := range []byte(text) {
+		if isDigit(c) {
+			digits++
+		}
+		if c == '@' || digits > mostDigits {
+			return ""
+		}
+	}
+	if digits == len(text) {
+		return ""
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "_", " "), "\n", " ")
 }

@@ -41,6 +41,7 @@ type pageFacts struct {
 	blackouts blackouts
 	// viewerDrawn are the fields and text boxes whose appearance is left to the viewer.
 	viewerDrawn []cos.Value
+	fields      []fieldPosition
 
 	loss                     loss
 	cutShort                 bool // the content could not be interpreted to its end
@@ -99,6 +100,8 @@ func pagePart(page int, text string) *doc.Part {
 func factsOf(page *Page, depth Depth) pageFacts {
 	scene := page.Scene
 	facts := pageFacts{part: partOf(page), loss: page.loss, cutShort: len(scene.Problems) > 0}
+	cells, frame := page.Cells(int32(page.Index + 1))
+	facts.part.Cells, facts.fields = cells, fieldsOn(page, cells, frame)
 	if page.hasOCRWords {
 		facts.depth = AllWords
 	}

@@ -44,7 +44,8 @@ type offPageReader struct {
 	pageIndexes map[int]int           // by object number
 	blackedOut  map[cos.Identity]bool // annotations, fields and the actions of links
 	viewerDrawn map[cos.Identity]bool // likewise
-	vocabulary  map[string]bool       // the pages' words, once they are needed
+	fields      map[cos.Identity]doc.Position
+	vocabulary  map[string]bool // the pages' words, once they are needed
 
 	parts       map[place]partBuilder
 	gaps        map[doc.Gap]bool
@@ -67,6 +68,7 @@ func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Documen
 		}
 		r.read(&found.items[i])
 	}
+	r.sortFields()
 	r.readPageNotes()
 	r.readStrayLines(found.strayLines)
 	r.addText(looseItem(doc.Licensee, noPage), found.licensee)
@@ -86,7 +88,8 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 		File: f, ctx: ctx, document: d, interpreter: content.NewInterpreter(f.library),
 		drawn: found.glyphParts, pageOf: map[int]int{}, pageIndexes: map[int]int{},
 		blackedOut: map[cos.Identity]bool{}, viewerDrawn: map[cos.Identity]bool{},
-		parts: map[place]partBuilder{}, gaps: map[doc.Gap]bool{}, current: map[string]bool{},
+		fields: map[cos.Identity]doc.Position{},
+		parts:  map[place]partBuilder{}, gaps: map[doc.Gap]bool{}, current: map[string]bool{},
 	}
 	for i, page := range f.Pages {
 		facts := &f.facts[i]
@@ -100,6 +103,9 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 			r.blackedOut[action.Identity()] = true
 		}
 		addFields(r.viewerDrawn, facts.viewerDrawn)
+		for _, field := range facts.fields {
+			r.fields[field.holder] = field.Position
+		}
 	}
 	for i := range found.items {
 		if e := &found.items[i]; e.isLostPage() { // its content is read with it
@@ -202,7 +208,7 @@ func (r *offPageReader) add(item *Item, b block) {
 	for _, hidden := range b.invisible {
 		part.Hide(start+hidden.Start, start+hidden.End, doc.Invisible)
 	}
-	part.End()
+	r.placeField(item, part.Part, part.End())
 	r.sources[part.index] = append(r.sources[part.index], item)
 }
 

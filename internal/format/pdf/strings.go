@@ -56,7 +56,7 @@ func (r *offPageReader) readString(item *Item) {
 		return
 	}
 	if item.isFieldValue() {
-		b.label = item.Dict.Inherited("T").Text()
+		b.label = fieldLabel(item.Dict)
 	} else if item.Class == doc.Property && !item.IsKey {
 		b.label = item.Key
 	}

@@ -55,7 +55,7 @@ func (c *composer) addPart(part *doc.Part, hits []search.Hit) {
 			own++
 		}
 		isWanted := part.IsContent(int32(i)) && (own > 0 || isWorthReading(block)) || c.exhaustive && own > 0
-		if isWanted && !block.Has(doc.Echo) && block.Start < block.End {
+		if isWanted && block.Start < block.End {
 			c.addBlock(part, i, hits[:own])
 		}
 		hits = hits[own:]

@@ -25,6 +25,8 @@ type Transcript struct {
 	// Known is what was found with the help of the file's structure, such as a number
 	// that its column's heading makes an identifier. It is sorted, and may overlap.
 	Known []detect.Finding
+	// Names are the people that a label in a table or form names. Find takes them if it is asked for people.
+	Names []detect.Finding
 	// Places is by Start. Only Exhaustive gives any.
 	Places []Place
 	Gaps   []doc.Gap
@@ -51,14 +53,22 @@ func transcribe(d *doc.Document, terms []detect.Provider, exhaustive bool) (Tran
 	// The rest is searched just as well in the transcript, which the caller does.
 	hasStructure := func(part *doc.Part) bool {
 		isPlain := len(part.Blocks) == 1 && part.Blocks[0].Start == 0 && part.Prose && !part.HasUnseen()
+		isPlain = isPlain && len(part.Cells) == 0
 		return !isPlain && (exhaustive || part.HasContent())
 	}
-	hits := search.Detect(parts, search.Query{Kinds: detect.IdentifierKinds(), Terms: terms, Only: hasStructure})
+	query := search.Query{Kinds: detect.IdentifierKinds(), Terms: terms, Only: hasStructure, LabelledNames: !exhaustive}
+	hits := search.Detect(parts, query)
 	t := compose(parts, hits, exhaustive)
 	if len(t.Text) > MaxText {
 		return Transcript{}, fmt.Errorf("more text than the limit of %d MiB: split the file", MaxText>>20)
 	}
-	t.Gaps = d.AllGaps()
+	isName := func(f detect.Finding) bool { return f.Kind == detect.Person }
+	for _, f := range t.Known {
+		if isName(f) {
+			t.Names = append(t.Names, f)
+		}
+	}
+	t.Known, t.Gaps = slices.DeleteFunc(t.Known, isName), d.AllGaps()
 	t.Encoding, _ = d.Native.(plaintext.Encoding)
 	return t, nil
 }
@@ -88,7 +98,11 @@ func (t Transcript) Place(offset int) string {
 // Find returns all that must be withheld, sorted and never overlapping: the given kinds,
 // what the providers find, and the hidden text. A finding that touches hidden text becomes part of it.
 func (t Transcript) Find(kinds []detect.Kind, providers ...detect.Provider) []detect.Finding {
-	found := detect.New(kinds, append(slices.Clip(providers), known(t.Known))...).Find(t.Text)
+	providers = append(slices.Clip(providers), known(t.Known))
+	if slices.Contains(kinds, detect.Person) {
+		providers = append(providers, known(t.Names))
+	}
+	found := detect.New(kinds, providers...).Find(t.Text)
 	if len(t.Hidden) == 0 {
 		return found
 	}

@@ -27,7 +27,7 @@ func (t *Table) Protect(source transcript.Transcript, c Categories, fromFile boo
 	wanted, omitted := c.kinds(fromFile)
 	if c.safeHarbor() { // sifted first, so that nothing harmless displaces a provider's finding
 		found := slices.DeleteFunc(detect.New(wanted).Find(source.Text), func(f detect.Finding) bool { return harmless(f, source.Text[f.Start:f.End]) })
-		source.Known, wanted = append(found, source.Known...), nil
+		source.Known, wanted = slices.Concat(found, source.Known, source.Names), nil
 	}
 	found, types := t.sortPeople(source.Text, source.Find(wanted, append(slices.Clip(terms), t.watchlist())...), c)
 	found = t.withLiterals(source.Text, found)

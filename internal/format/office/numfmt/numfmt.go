@@ -137,10 +137,12 @@ func (f Format) IsWhite() bool {
 	return len(f.sections) > 0 && !slices.ContainsFunc(f.sections, func(s section) bool { return !s.white })
 }
 
+// smallestSecret is the least number that a format could be there to hide.
+const smallestSecret = 1000
+
 // Masks reports whether the format shows fixed text, such as XXX-XX-XXXX, in
 // place of v. Text for a small number, as in "Yes";;"No", is a label and hides nothing.
 func (f Format) Masks(v float64) bool {
-	const smallestSecret = 1000
 	if len(f.sections) == 0 || math.Abs(v) < smallestSecret {
 		return false
 	}

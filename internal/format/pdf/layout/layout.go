@@ -30,6 +30,8 @@ type Page struct {
 	// Unreadable counts the glyphs that have no known text and may be part of a
 	// word. A lone one, such as a bullet, holds no value.
 	Unreadable int
+
+	cells []cell
 }
 
 // Item says that a glyph gave Text[Start:End]. Glyphs that overprint each other
@@ -59,33 +61,41 @@ type Builder struct {
 	text   []byte
 	chunks []chunk
 	lines  []line
+	cells  []cell
+
+	drawsSpaces bool
 }
 
 // Build lays out a scene.
 func (b *Builder) Build(scene *content.Scene) *Page {
 	b.page = Page{Scene: scene, Items: b.page.Items[:0], Lines: b.page.Lines[:0]}
-	b.text = b.text[:0]
+	b.text, b.cells = b.text[:0], b.cells[:0]
 	b.chain(scene)
+	b.drawsSpaces = b.hasSpaceGlyphs()
 	b.joinRows()
 	for _, l := range readingOrder(b.lines) {
 		b.writeLine(l)
 	}
-	b.page.Text = string(b.text)
+	b.page.Text, b.page.cells = string(b.text), b.cells
 	return &b.page
 }
 
 func (b *Builder) writeLine(l line) {
 	first, start, rightToLeft := len(b.page.Items), len(b.text), false
+	firstCell := len(b.cells)
 	for i := range l.chunks {
 		c := &l.chunks[i]
 		if i > 0 {
 			b.writeGap(c.x0-l.chunks[i-1].x1, max(c.size, l.chunks[i-1].size), c.wordGap)
 		}
+		chunkStart := len(b.text)
 		b.writeChunk(c)
+		b.noteCell(&l, i, chunkStart)
 		rightToLeft = rightToLeft || c.rightToLeft
 	}
 	if rightToLeft {
 		b.toLogicalOrder(first, start)
+		b.joinCells(firstCell)
 	}
 	if n := len(b.text); n > start && b.text[n-1] == ' ' {
 		b.text[n-1] = '\n'

@@ -1,0 +1,184 @@
+package structure
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// A column is a label, and the space below it.
+type column struct {
+	label *detect.Label
+	// left and right are the label's own edges, and from and to those of its neighbours in the row.
+	left, right, from, to float32
+	bottom, height        float32 // of the label, or of its last value
+
+	// isHeading says that it holds past cells that are no value, and onto the next page.
+	// Any other label names only the values directly below it.
+	isHeading bool
+	inPlace   bool // as in cell
+
+	values int    // how many it has named
+	form   string // of the last
+	// isDoubted says that a row of words has come since, which may head another table.
+	isDoubted bool
+	// Since its last value:
+	idleRows, proseLines int
+}
+
+const (
+	// mostColumns bounds the work for each row. The headings of a grid hold however many there are.
+	mostColumns = 256
+	// mostIdleRows is several pages without a value.
+	mostIdleRows = 200
+	// A table has ended after so many lines of prose. At the edge of a page they may be a header and footer.
+	mostProse, mostProseAtEdge = 2, 8
+	// A value is at most so many heights of its label below it, and so many to one side.
+	reachDown, reachAside = 3, 12
+)
+
+// openColumns starts a column under each label that has no number beside it, and moves on from the row.
+func (r *reader) openColumns(row []cell, kind rowKind) {
+	for i := range row {
+		c := &row[i]
+		if c.label == nil || c.isUsed || c.isValue {
+			continue
+		}
+		opened := column{
+			label: c.label, left: c.Left, right: c.Right, from: -math.MaxFloat32, to: math.MaxFloat32,
+			bottom: c.Bottom, height: min(c.height(), row[0].height()), isHeading: kind.allWordy, inPlace: c.inPlace,
+		}
+		if i > 0 {
+			opened.from = row[i-1].Right
+		}
+		for _, next := range row[i+1 : min(len(row), i+mostBoxes)] {
+			if next.label == nil || next.label.Text != c.label.Text { // "SSN 1" and "SSN 2" head one value
+				opened.to = next.Left
+				break
+			}
+		}
+		r.columns = slices.DeleteFunc(r.columns, func(old column) bool {
+			return old.label.Kind == c.label.Kind && old.left < c.Right && c.Left < old.right && opened.succeeds(&old)
+		})
+		r.columns = append(r.columns[max(len(r.columns)+1-mostColumns, 0):], opened)
+	}
+	r.recent = append(r.recent[:copy(r.recent, r.recent[max(len(r.recent)+1-rowsKept, 0):])], row)
+}
+
+// succeeds reports whether a column does all that an older one of its kind did.
+func (c *column) succeeds(old *column) bool { return c.isHeading || !old.isHeading }
+
+// turnPage leaves the columns that go on from one page to the next.
+func (r *reader) turnPage() {
+	r.columns = slices.DeleteFunc(r.columns, func(c column) bool { return !c.isHeading })
+}
+
+// nameBelow gives each column its values in a row, and drops the columns that end there.
+func (r *reader) nameBelow(row []cell, kind rowKind, atEdge bool) {
+	kept := 0
+	for i := range r.columns {
+		if r.nameInColumn(&r.columns[i], row, kind, atEdge) {
+			r.columns[kept] = r.columns[i]
+			kept++
+		}
+	}
+	r.columns = r.columns[:kept]
+}
+
+func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) (goesOn bool) {
+	c.idleRows++
+	if !c.isHeading && row[0].Top-c.bottom > reachDown*c.height {
+		return false
+	}
+	first, end := overlapping(row, c.left, c.right)
+	isAside := first == end
+	if isAside && r.onPage {
+		first, end = c.nearest(row, first)
+	}
+	if first == end {
+		return c.idleRows < mostIdleRows
+	}
+	below := &row[first]
+	if r.nameBoxes(c, row, first) || r.nameCells(c, row[first:end]) {
+		c.values++
+		c.bottom, c.idleRows, c.proseLines = below.Bottom, 0, 0
+		c.isHeading = c.isHeading || r.onPage && c.values > 2 // a list of one column
+		return true
+	}
+	switch {
+	case isAside:
+	case kind.startsHeading(below):
+		return false
+	case c.inPlace:
+		c.idleRows = 0
+	case isFiller(below.text):
+		c.bottom = below.Bottom
+	case !c.isHeading:
+		return false
+	case c.isCrossedByProse(below):
+		c.proseLines++
+		return c.proseLines <= mostProse || atEdge && c.proseLines <= mostProseAtEdge
+	case kind.allWordy && !atEdge:
+		c.isDoubted = c.values > 0
+	}
+	return c.idleRows < mostIdleRows
+}
+
+// nearest returns the cell next to a gap in a row, before row[i], if it is under no other label.
+// A value may be set to the right of its box and the label to the left, or one of them in the middle.
+func (c *column) nearest(row []cell, i int) (first, end int) {
+	reach := reachAside * c.height
+	fitsRight := i < len(row) && row[i].Right <= c.to && row[i].Left-c.right < reach
+	fitsLeft := i > 0 && row[i-1].Left >= c.from && c.left-row[i-1].Right < reach && !row[i-1].isValue
+	switch {
+	case fitsLeft && (!fitsRight || c.left-row[i-1].Right < row[i].Left-c.right) && c.isHeading:
+		return i - 1, i
+	case fitsRight:
+		return i, i + 1
+	}
+	return i, i
+}
+
+func (c *column) isCrossedByProse(line *cell) bool {
+	const fewestWords = 6
+	return (line.Left < c.from || line.Right > c.to) && countWords(line.text) >= fewestWords
+}
+
+func (r *reader) nameCells(c *column, cells []cell) (found bool) {
+	if c.inPlace && !(r.ListNames && c.label.Kind == detect.Person) {
+		return false
+	}
+	for i := range cells {
+		below := &cells[i]
+		if below.label == nil && c.trusts(below.text) && r.name(c.label, below) {
+			found, c.form = true, formOf(below.text)
+		}
+	}
+	return found
+}
+
+// trusts reports whether a value may still be the column's. In doubt, it must be like the last, or too long for an amount.
+func (c *column) trusts(value string) bool {
+	const longNumber = 8
+	isLong := c.label.Kind != detect.DOB && countDigits(value) >= longNumber
+	return !c.isDoubted || c.label.Kind == detect.Person || isLong || formOf(value) == c.form
+}
+
+// nameBoxes joins the boxes under a label. They start at row[first], or further left if the label is centred.
+func (r *reader) nameBoxes(c *column, row []cell, first int) bool {
+	end := first
+	for end < min(len(row), first+mostBoxes) && row[end].Right <= c.to {
+		end++
+	}
+	var best boxed
+	for start := first; start >= 0 && first-start < mostBoxes && start < end; start-- {
+		if start < first && (!r.onPage || row[start].Left < c.from || row[start].isValue) {
+			break
+		}
+		if b := r.readBoxes(c.label, row[start:end]); len(b.Pieces) > len(best.Pieces) && start+len(b.cells) > first {
+			best = b
+		}
+	}
+	return r.takeBoxes(best) > 0
+}

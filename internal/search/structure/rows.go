@@ -1,0 +1,185 @@
+package structure
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+)
+
+// A table is a grid, a page, or the fields of a page.
+type table struct {
+	document *doc.Document
+	number   int32
+	// streams each run from the top down: what shows, what is stored, and so on.
+	streams [][]stretch
+}
+
+// A stretch is cells that follow each other in one part.
+type stretch struct {
+	part  int32
+	cells []doc.Cell
+}
+
+func (t *table) isPage() bool   { return t.document.Pages != nil && t.number > 0 }
+func (t *table) isFields() bool { return t.number < 0 }
+
+func tablesOf(parts []*doc.Part) (tables []*table) {
+	type key struct {
+		document *doc.Document
+		number   int32
+	}
+	known := map[key]*table{}
+	for i, part := range parts {
+		for rest := part.Cells; len(rest) > 0; {
+			k, n := key{part.Document, rest[0].Table}, 1
+			for n < len(rest) && rest[n].Table == k.number {
+				n++
+			}
+			if known[k] == nil {
+				known[k] = &table{document: k.document, number: k.number}
+				tables = append(tables, known[k])
+			}
+			known[k].add(stretch{int32(i), rest[:n]})
+			rest = rest[n:]
+		}
+	}
+	return tables
+}
+
+// add puts a stretch at the end of a stream that it follows, or starts one.
+func (t *table) add(s stretch) {
+	const mostStreams = 8 // more come only of rows out of order, which are then read as they come
+	for i, stream := range t.streams {
+		last := stream[len(stream)-1].cells
+		if last[len(last)-1].Top <= s.cells[0].Top || i == mostStreams-1 {
+			t.streams[i] = append(stream, s)
+			return
+		}
+	}
+	t.streams = append(t.streams, []stretch{s})
+}
+
+// runsOf groups the pages that follow each other. Any other table is alone.
+func runsOf(tables []*table) (runs [][]*table) {
+	start := 0
+	for i, t := range tables {
+		isLast := i+1 == len(tables)
+		goesOn := !isLast && t.isPage() && tables[i+1].document == t.document && tables[i+1].number > t.number
+		if !goesOn {
+			runs, start = append(runs, tables[start:i+1]), i+1
+		}
+	}
+	return runs
+}
+
+// A cell is all the text at one position.
+type cell struct {
+	doc.Position
+	// pieces are its paragraphs and its other readings. text is the paragraphs, on one line.
+	pieces []Piece
+	text   string
+
+	isWordy bool          // it could be a label or heading
+	label   *detect.Label // nil unless it is one that the detector knows
+	namedBy *detect.Label // the last label that it stood beside or below
+	isValue bool          // of some label
+	isUsed  bool          // as a label, of a number beside it
+	inPlace bool          // as a label, it is written before the cells of its column
+	below   *cell         // on a page, the next line in its column
+}
+
+func (c *cell) height() float32 { return c.Bottom - c.Top }
+
+// overlapping returns the range of a row's cells that lie between left and right, at least in part.
+func overlapping(row []cell, left, right float32) (first, end int) {
+	end = sort.Search(len(row), func(i int) bool { return row[i].Left >= right })
+	for first = end; first > 0 && row[first-1].Right > left; {
+		first--
+	}
+	return first, end
+}
+
+// rowsKept is how many rows above the current one can be looked at.
+const rowsKept = 3
+
+// rows yields each row from left to right. With reuse, a row lasts only for rowsKept more.
+func (t *table) rows(parts []*doc.Part, reuse bool) iter.Seq[[]cell] {
+	return func(yield func([]cell) bool) {
+		var buffers [rowsKept + 1]rowBuffer
+		var taken []placed
+		streams := make([][]stretch, len(t.streams))
+		for i := range streams {
+			streams[i] = slices.Clone(t.streams[i])
+		}
+		for n := 0; ; n++ {
+			taken = takeRow(taken[:0], streams)
+			buffer := &buffers[n%len(buffers)]
+			if !reuse {
+				*buffer = rowBuffer{}
+			}
+			if len(taken) == 0 || !yield(buffer.fill(parts, taken)) {
+				return
+			}
+		}
+	}
+}
+
+type placed struct {
+	*doc.Cell
+	part int32
+}
+
+// takeRow takes the highest cells off the streams.
+func takeRow(row []placed, streams [][]stretch) []placed {
+	var highest *doc.Cell
+	for _, stream := range streams {
+		if len(stream) > 0 && (highest == nil || stream[0].cells[0].Top < highest.Top) {
+			highest = &stream[0].cells[0]
+		}
+	}
+	for i := range streams {
+		for len(streams[i]) > 0 {
+			s := &streams[i][0]
+			if next := &s.cells[0]; next != highest && next.Top != highest.Top {
+				break
+			}
+			row, s.cells = append(row, placed{&s.cells[0], s.part}), s.cells[1:]
+			if len(s.cells) == 0 {
+				streams[i] = streams[i][1:]
+			}
+		}
+	}
+	if len(streams) > 1 {
+		slices.SortStableFunc(row, func(a, b placed) int { return cmp.Compare(a.Left, b.Left) })
+	}
+	return row
+}
+
+type rowBuffer struct {
+	cells  []cell
+	pieces []Piece
+}
+
+func (b *rowBuffer) fill(parts []*doc.Part, row []placed) []cell {
+	b.cells, b.pieces = slices.Grow(b.cells[:0], len(row)), slices.Grow(b.pieces[:0], len(row))
+	for i, p := range row {
+		part := parts[p.part]
+		b.pieces = append(b.pieces, Piece{p.part, p.Span})
+		text := strings.TrimSpace(part.Slice(p.Span))
+		if i == 0 || p.Left != row[i-1].Left {
+			b.cells = append(b.cells, cell{Position: p.Position, pieces: b.pieces[i : i+1], text: text})
+			continue
+		}
+		c := &b.cells[len(b.cells)-1]
+		c.pieces = c.pieces[:len(c.pieces)+1]
+		if !part.Blocks[p.Block].Has(doc.Repeat) && len(c.text) <= longestLabel {
+			c.text += " " + text
+		}
+	}
+	return b.cells
+}

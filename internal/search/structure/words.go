@@ -1,0 +1,145 @@
+package structure
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// longestLabel is in bytes, with any hint in brackets.
+const longestLabel = 96
+
+// A wordList has lower-case words, with a space before and after each.
+type wordList string
+
+const (
+	// headingNouns end a heading, and hardly ever a value.
+	headingNouns wordList = " date number no ref reference code amount total balance cost price quantity qty salary " +
+		"joined hired started signed issued expires admitted discharged description "
+	// labelEndings end the labels that are long enough to run over two lines.
+	labelEndings wordList = " birth name names number no id code address date security insurance record plate licence " +
+		"license card kin identification identifier reference "
+	// captions stand between a label and its value.
+	captions wordList = " day month year dd mm yy yyyy first middle last area group serial home work required optional "
+	// blanks stand for a value that is not given.
+	blanks wordList = " n na none nil null unknown pending tbc tbd withheld declined redacted same see not "
+)
+
+func (l wordList) has(word string) bool {
+	const longest = 16
+	if word == "" || len(word) > longest {
+		return false
+	}
+	var room [longest + 2]byte
+	padded := append(room[:0], ' ')
+	for _, c := range []byte(word) {
+		padded = append(padded, c|0x20)
+	}
+	return strings.Contains(string(l), string(append(padded, ' ')))
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func countDigits(text string) (n int) {
+	for _, c := range []byte(text) {
+		if isDigit(c) {
+			n++
+		}
+	}
+	return n
+}
+
+func isNumber(text string) bool { return text != "" && countDigits(text) == len(text) }
+
+func countWords(text string) int { return strings.Count(text, " ") + 1 }
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}
+
+func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+
+// lastBareWord is lastWord without the punctuation that ends a label.
+func lastBareWord(text string) string { return lastWord(strings.TrimRight(text, " .:*")) }
+
+func startsLower(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(r)
+}
+
+func startsUpper(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(r)
+}
+
+func endsInHyphen(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r == '-' || r == '\u00ad' || r == '−' || r > unicode.MaxASCII && unicode.Is(unicode.Pd, r)
+}
+
+// isWordy reports whether a text could name the values beside or below it.
+func isWordy(text string) bool {
+	const mostDigits = 2 // as in "12a. Name" or "Phone 2"
+	if len(text) > longestLabel {
+		return false
+	}
+	digits := 0
+	for _, c := range []byte(text) {
+		if isDigit(c) {
+			digits++
+		}
+		if c == '@' || digits > mostDigits {
+			return false
+		}
+	}
+	return text == "#" || strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+func isYear(text string) bool {
+	return len(text) == len("2024") && isNumber(text) && (text[:2] == "19" || text[:2] == "20")
+}
+
+func isHeadingNoun(text string) bool {
+	return headingNouns.has(lastBareWord(text)) && !strings.HasPrefix(text, "No ")
+}
+
+// isFiller reports whether a cell that holds no value lets a label reach past it:
+// a rule, a hint, a caption, a remark in lower case, or a word such as "N/A".
+func isFiller(text string) bool {
+	start := strings.IndexFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	if start < 0 || text[0] == '(' || startsLower(text) && countWords(text) <= 3 {
+		return true
+	}
+	end := len(text) - len(strings.TrimLeftFunc(text[start:], unicode.IsLetter))
+	word := text[start:end]
+	return blanks.has(word) || captions.has(word) && !strings.Contains(text[end:], " ")
+}
+
+// formOf returns a value with every digit as 9.
+func formOf(value string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '9'
+		}
+		return r
+	}, value)
+}
+
+// labelOf returns the label that a text is, or nil.
+func (r *reader) labelOf(text string) *detect.Label {
+	const remembered = 4096 // enough for the values that repeat down a column
+	label, known := r.labels[text]
+	if known {
+		return label
+	}
+	if found, ok := detect.LabelOf(text); ok {
+		label = &found
+	}
+	if len(r.labels) < remembered {
+		r.labels[text] = label
+	}
+	return label
+}

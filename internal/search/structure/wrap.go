@@ -1,0 +1,125 @@
+package structure
+
+import (
+	"strings"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// mostLines is how many lines one value can take in a narrow cell.
+const mostLines = 4
+
+// joinLabelledLines joins a cell that has a label to the lines below it, if they are the rest of its value.
+func (r *reader) joinLabelledLines(p page) {
+	for _, row := range p {
+		for i := range row {
+			if c := &row[i]; c.namedBy != nil && c.below != nil && !isFiller(c.text) {
+				r.joinLines(c)
+			}
+		}
+	}
+}
+
+func (r *reader) joinLines(first *cell) {
+	label, lines := first.namedBy, []Piece{first.pieces[0]}
+	joiners := []string{" ", ""} // a narrow cell breaks a word anywhere
+	if label.Kind == detect.Address {
+		joiners = []string{"\n"}
+	}
+	for c := first.below; c != nil && !c.isValue && c.label == nil && len(lines) < mostLines; c = c.below {
+		lines = append(lines, c.pieces[0])
+	}
+	for n := len(lines); n > 1; n-- {
+		last := r.textOf(lines[n-1])
+		for _, joiner := range joiners {
+			phrase := Phrase{Label: label.Text, Pieces: lines[:n], Joiner: joiner}
+			if joiner == "" && (countDigits(last) == 0 || strings.ToUpper(last) != last) || label.Vague && isAmount(first.text) {
+				continue
+			}
+			text := r.join(phrase)
+			if _, end := label.Read(text); end < len(strings.TrimRight(text, ".,")) {
+				continue
+			}
+			r.add(phrase)
+			if label.Kind == detect.Person && r.ListNames {
+				r.Names = append(r.Names, phrase.Pieces...)
+			}
+			return
+		}
+	}
+}
+
+// joinAt has the detector read two lines together, if the words at the break could belong to one identifier.
+func (r *reader) joinAt(upper, lower *cell, isFar bool) {
+	if isLineNumber(upper.text) || lower.isValue && !endsInHyphen(upper.text) {
+		return
+	}
+	end := lastWord(upper.text)
+	isCutAddress := !isFar && isCutEmail(upper.text, lower.text)
+	if !isCutAddress && !isFar && countDigits(end) == 0 && !endsInHyphen(end) && countDigits(lower.text) == 0 {
+		return
+	}
+	b, isApart := breakBetween(r.parts, upper, lower)
+	phrase := Phrase{Pieces: []Piece{b.Upper, b.Lower}, Joiner: "\n", Evidence: Wrapped}
+	start := firstWord(r.textOf(b.Lower))
+	hasDigits := countDigits(end) > 0 && countDigits(start) > 0
+	hasSeveralWords := countWords(upper.text) > 1 || countWords(lower.text) > 1
+	switch {
+	case isCutAddress:
+		phrase.Joiner = ""
+	case endsInHyphen(end) && len(end) > 1 && (countDigits(start) > 0 || strings.Contains(end+start, "@")):
+		phrase.Joiner = ""
+		for c := lower; endsInHyphen(c.text) && c.below != nil && len(phrase.Pieces) < mostLines; c = c.below {
+			phrase.Pieces[len(phrase.Pieces)-1] = c.pieces[0]
+			phrase.Pieces, isApart = append(phrase.Pieces, c.below.pieces[0]), true
+		}
+		if !isApart && !strings.Contains(end+start, "@") {
+			return
+		}
+	case !isApart || !hasSeveralWords || isLineNumber(lower.text) && isFar:
+		return
+	case isFar && isProse(upper.text) && (countDigits(start) > 0 || startsUpper(start)) && !endsSentence(end):
+		phrase.Evidence = Continued
+	case !hasDigits && !mayBeStreet(upper.text, start) || endsSentence(end):
+		return
+	}
+	r.add(phrase)
+}
+
+func isProse(line string) bool {
+	const fewestWords = 5
+	return countWords(line) >= fewestWords
+}
+
+// endsSentence takes a short word with a full stop for an abbreviation, such as "Mr." or "No.".
+func endsSentence(word string) bool { return strings.HasSuffix(word, ".") && len(word) > len("Mrs.") }
+
+// mayBeStreet reports whether a line ends in a house number and the start of a street's name, which the word goes on with.
+func mayBeStreet(line, word string) bool {
+	const longestName = 3 // words before the break
+	if !startsUpper(word) {
+		return false
+	}
+	for range longestName + 1 {
+		last := lastWord(line)
+		if last != "" && isDigit(last[0]) {
+			return true
+		}
+		if !startsUpper(last) {
+			break
+		}
+		line = strings.TrimSuffix(strings.TrimSuffix(line, last), " ")
+	}
+	return false
+}
+
+// isCutEmail reports whether two lines of a narrow cell are one e-mail address, broken at no hyphen.
+func isCutEmail(upper, lower string) bool {
+	if strings.Contains(upper, " ") || strings.Contains(lower, " ") || strings.Count(upper, "@")+strings.Count(lower, "@") != 1 {
+		return false
+	}
+	if strings.Contains(upper, "@") {
+		return !startsUpper(lower) && !isNumber(lower)
+	}
+	return startsLower(upper) && (strings.ContainsAny(upper, "._") || lower[0] == '@')
+}
