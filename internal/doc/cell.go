@@ -8,7 +8,8 @@ type Cell struct {
 }
 
 // A Position is a box whose coordinates grow rightward and downward. In a grid they count rows and
-// columns, and a merged cell is more than 1 high or wide. On a page they are points.
+// columns, and a merged cell is more than 1 high or wide. Row 0 is the paragraph before the table.
+// On a page they are points.
 //
 // The cells of one row have the same Top. A part lists a table's cells by Top, and then by Left.
 type Position struct {

@@ -17,6 +17,7 @@ func (pkg *Package) newTable() doc.Position {
 // table reads a Word or DrawingML table, and notes which cell each paragraph is in.
 func (r *reader) table(n *xmlscan.Node, sc scope) {
 	at := r.pkg.newTable()
+	r.noteCaption(at)
 	mergeStarts := map[float32]cellIndex{} // by column
 	for row := n.First; row != nil; row = row.Next {
 		if !row.Is("tr") {
@@ -31,6 +32,14 @@ func (r *reader) table(n *xmlscan.Node, sc scope) {
 		}
 		at.Top++
 		r.tableRow(row, inRow, at, mergeStarts)
+	}
+}
+
+// noteCaption makes the paragraph before a table its row 0, since that may be the label of its boxes.
+func (r *reader) noteCaption(at doc.Position) {
+	if f := r.bodyFlow; f != nil && len(f.Blocks) > 0 {
+		at.Bottom, at.Left, at.Right = 1, 1, 1+maxSpan
+		f.Cells = append(f.Cells, doc.Cell{Span: f.SpanOf(len(f.Blocks) - 1), Position: at})
 	}
 }
 

@@ -43,6 +43,9 @@ func (r *reader) putHeadings(h *gridHeadings, row []cell) {
 
 // takeHeadings makes headings of those of a row's cells that are.
 func (r *reader) takeHeadings(h *gridHeadings, row []cell, kind rowKind) {
+	if row[0].Top == 0 { // a caption
+		return
+	}
 	afterBreak := row[0].Top > h.bottom
 	h.bottom = row[0].Top + 1
 	wordy := 0
