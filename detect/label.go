@@ -249,6 +249,11 @@ func (t text) labelFits(r *rule, label Match, value int) bool {
 	case r.kind == Phone && strings.HasSuffix(written, "number"): // "her number" may be any
 		end := t.shapeEnd(value, "999-99-9999")
 		return end == 0 || !validSSN(Fold(t.slice(value, end)))
+	case strings.EqualFold(written, "insurance"): // also a line of a budget
+		const longestAmount = 6
+		end := t.digitsEnd(value)
+		isAmount := end > value && end-value <= longestAmount && t.endsValue(end) && t.at(value) != '0'
+		return !isAmount || strings.ContainsFunc(t.slice(label.End, value), func(r rune) bool { return !unicode.IsSpace(r) })
 	case r.kind == Age:
 		return !otherAges.has(t.wordBefore(label.Start)) && t.at(label.Start-1) != '-'
 	case r.kind == Address:

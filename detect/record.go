@@ -32,7 +32,7 @@ func recordRules() []*rule {
 		labels: "health plan, plan#, insurance, insurer#, ins#, ins:, policy#, policy:, insurance policy, insurance plan, member#, " +
 			"subscriber#, beneficiary#, medicaid, medicare#, mbi, hicn, hmo#, group#:",
 		must:    []string{"Member ID: «XJH123456789»", "insurance policy number «HP-98765»"},
-		mustNot: []string{"health plan 2024", "policy number one"},
+		mustNot: []string{"health plan 2024", "policy number one", "Insurance\t12500"},
 	}, {
 		kind: ID, id: RuleCase, value: code(4),
 		labels:  "case#, claim#, application#, applications#, docket#, matter#, file#:, complaint#, crime#, booking#, inmate#, prisoner#",

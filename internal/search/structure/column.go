@@ -21,7 +21,7 @@ type column struct {
 
 	values int    // how many it has named
 	form   string // of the last
-	// isDoubted says that a row of words has come since, which may head another table.
+	// isDoubted says that a row of words or a sentence has come since, which may begin another table.
 	isDoubted bool
 	// Since its last value:
 	idleRows, proseLines int
@@ -39,7 +39,8 @@ const (
 )
 
 // openColumns starts a column under each label that has no number beside it, and moves on from the row.
-func (r *reader) openColumns(row []cell, kind rowKind) {
+// ahead is the rest of the page, if the row is on one.
+func (r *reader) openColumns(row []cell, kind rowKind, ahead page) {
 	for i := range row {
 		c := &row[i]
 		if c.label == nil || c.isUsed || c.isValue {
@@ -47,15 +48,15 @@ func (r *reader) openColumns(row []cell, kind rowKind) {
 		}
 		opened := column{
 			label: c.label, left: c.Left, right: c.Right, from: -math.MaxFloat32, to: math.MaxFloat32,
-			bottom: c.Bottom, height: min(c.height(), row[0].height()), isHeading: kind.allWordy, inPlace: c.inPlace,
+			bottom: c.Bottom, height: c.Bottom - row[0].Top, isHeading: kind.allWordy, inPlace: c.inPlace,
 		}
-		if i > 0 {
-			opened.from = row[i-1].Right
-		}
-		for _, next := range row[i+1 : min(len(row), i+mostBoxes)] {
-			if next.label == nil || next.label.Text != c.label.Text { // "SSN 1" and "SSN 2" head one value
-				opened.to = next.Left
-				break
+		opened.fitBetween(row)
+		if r.onPage { // headings of one and of two lines are not level
+			opened.height = max(opened.height, row[0].height())
+			for _, other := range slices.Concat(r.recent, ahead[:min(len(ahead), rowsKept)]) {
+				if other[0].Top < c.Bottom && other[0].Bottom > c.Top && opened.fitBetween(other) {
+					opened.isHeading = opened.isHeading || !slices.ContainsFunc(other, isNoHeading)
+				}
 			}
 		}
 		r.columns = slices.DeleteFunc(r.columns, func(old column) bool {
@@ -64,6 +65,23 @@ func (r *reader) openColumns(row []cell, kind rowKind) {
 		r.columns = append(r.columns[max(len(r.columns)+1-mostColumns, 0):], opened)
 	}
 	r.recent = append(r.recent[:copy(r.recent, r.recent[max(len(r.recent)+1-rowsKept, 0):])], row)
+}
+
+func isNoHeading(c cell) bool { return !isWordy(c.text) && !isYear(c.text) }
+
+// fitBetween narrows a column to the room that the cells on each side leave it, and reports whether there are any.
+func (c *column) fitBetween(row []cell) bool {
+	first, end := overlapping(row, c.left, c.right)
+	if first > 0 {
+		c.from = max(c.from, row[first-1].Right)
+	}
+	for _, next := range row[end:min(len(row), end+mostBoxes)] {
+		if next.label == nil || next.label.Text != c.label.Text { // "SSN 1" and "SSN 2" head one value
+			c.to = min(c.to, next.Left)
+			break
+		}
+	}
+	return first > 0 || end < len(row)
 }
 
 // succeeds reports whether a column does all that an older one of its kind did.
@@ -118,11 +136,18 @@ func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) 
 		return false
 	case c.isCrossedByProse(below):
 		c.proseLines++
-		return c.proseLines <= mostProse || atEdge && c.proseLines <= mostProseAtEdge
-	case kind.allWordy && !atEdge:
+		c.isDoubted = c.isDoubted || c.values > 0 && !atEdge
+	case kind.allWordy && (!atEdge || slices.ContainsFunc(row, func(c cell) bool { return isHeadingNoun(c.text) })):
 		c.isDoubted = c.values > 0
 	}
-	return c.idleRows < mostIdleRows
+	return !c.hasLapsed(atEdge)
+}
+
+func (c *column) hasLapsed(atEdge bool) bool {
+	// One date is like another, so the form of a value cannot settle a doubt. With only one, it was no list.
+	wasOneDate := c.isDoubted && c.values == 1 && c.label.Kind == detect.DOB
+	isInProse := c.proseLines > mostProseAtEdge || c.proseLines > mostProse && !atEdge
+	return wasOneDate || isInProse || c.idleRows >= mostIdleRows
 }
 
 // nearest returns the cell next to a gap in a row, before row[i], if it is under no other label.

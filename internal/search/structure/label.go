@@ -60,7 +60,7 @@ func (r *reader) joinToLabelAbove(c *cell) {
 		}
 		c.label = label
 		if r.onPage { // in a grid, a merged cell above heads other columns too
-			c.Top, c.Right = top, max(c.Right, above.Right)
+			c.Top, c.Left, c.Right = top, min(c.Left, above.Left), max(c.Right, above.Right)
 		}
 		return
 	}

@@ -95,6 +95,8 @@ type cell struct {
 
 func (c *cell) height() float32 { return c.Bottom - c.Top }
 
+func (c *cell) width() float32 { return c.Right - c.Left }
+
 // overlapping returns the range of a row's cells that lie between left and right, at least in part.
 func overlapping(row []cell, left, right float32) (first, end int) {
 	end = sort.Search(len(row), func(i int) bool { return row[i].Left >= right })

@@ -122,7 +122,7 @@ func (r *reader) readGrid(t *table) {
 		r.nameBeside(row)
 		r.nameWithin(row)
 		r.takeHeadings(&headings, row, kind)
-		r.openColumns(row, kind)
+		r.openColumns(row, kind, nil)
 	}
 }
 
@@ -138,11 +138,11 @@ func (r *reader) readPages(tables []*table) {
 			r.nameBelow(row, kind, i < pageEdge || i >= len(p)-pageEdge)
 			r.nameBeside(row)
 			r.nameByField(row)
-			r.openColumns(row, kind)
+			r.openColumns(row, kind, p[i+1:])
 		}
 		r.turnPage()
 		r.noteLineNumbers(p)
-		r.joinLabelledLines(p)
+		r.joinCellLines(p)
 		p.eachBreak(before, r.joinAt)
 		before = p
 	}

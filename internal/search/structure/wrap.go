@@ -9,13 +9,18 @@ import (
 // mostLines is how many lines one value can take in a narrow cell.
 const mostLines = 4
 
-// joinLabelledLines joins a cell that has a label to the lines below it, if they are the rest of its value.
-func (r *reader) joinLabelledLines(p page) {
+// joinCellLines joins each cell to the lines below it, if they are the rest of its value.
+func (r *reader) joinCellLines(p page) {
 	for _, row := range p {
 		for i := range row {
-			if c := &row[i]; c.namedBy != nil && c.below != nil && !isFiller(c.text) {
+			c := &row[i]
+			if c.below == nil {
+				continue
+			}
+			if c.namedBy != nil && !isFiller(c.text) {
 				r.joinLines(c)
 			}
+			r.joinCutEmail(c)
 		}
 	}
 }
@@ -55,8 +60,7 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 		return
 	}
 	end := lastWord(upper.text)
-	isCutAddress := !isFar && isCutEmail(upper.text, lower.text)
-	if !isCutAddress && !isFar && countDigits(end) == 0 && !endsInHyphen(end) && countDigits(lower.text) == 0 {
+	if !isFar && countDigits(end) == 0 && !endsInHyphen(end) && countDigits(lower.text) == 0 {
 		return
 	}
 	b, isApart := breakBetween(r.parts, upper, lower)
@@ -65,8 +69,6 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 	hasDigits := countDigits(end) > 0 && countDigits(start) > 0
 	hasSeveralWords := countWords(upper.text) > 1 || countWords(lower.text) > 1
 	switch {
-	case isCutAddress:
-		phrase.Joiner = ""
 	case endsInHyphen(end) && len(end) > 1 && (countDigits(start) > 0 || strings.Contains(end+start, "@")):
 		phrase.Joiner = ""
 		for c := lower; endsInHyphen(c.text) && c.below != nil && len(phrase.Pieces) < mostLines; c = c.below {
@@ -113,13 +115,26 @@ func mayBeStreet(line, word string) bool {
 	return false
 }
 
-// isCutEmail reports whether two lines of a narrow cell are one e-mail address, broken at no hyphen.
-func isCutEmail(upper, lower string) bool {
-	if strings.Contains(upper, " ") || strings.Contains(lower, " ") || strings.Count(upper, "@")+strings.Count(lower, "@") != 1 {
-		return false
+// joinCutEmail joins the lines of a narrow cell that are one e-mail address, broken anywhere.
+func (r *reader) joinCutEmail(first *cell) {
+	// A line that was cut fills its cell, to within a letter or two.
+	const leastFill = 0.75
+	var lines []*cell
+	signs := 0
+	for c := first; c != nil && len(lines) < mostLines && !strings.Contains(c.text, " "); c = c.below {
+		own := strings.Count(c.text, "@")
+		if signs+own > 1 || len(lines) > 0 && lines[len(lines)-1].width() < leastFill*max(c.width(), first.width()) {
+			break
+		}
+		lines, signs = append(lines, c), signs+own
 	}
-	if strings.Contains(upper, "@") {
-		return !startsUpper(lower) && !isNumber(lower)
+	startsAddress := startsLower(first.text) || strings.ContainsAny(first.text, "._@")
+	if signs != 1 || len(lines) < 2 || !startsAddress {
+		return
 	}
-	return startsLower(upper) && (strings.ContainsAny(upper, "._") || lower[0] == '@')
+	phrase := Phrase{Evidence: Wrapped}
+	for _, c := range lines {
+		phrase.Pieces = append(phrase.Pieces, c.pieces[0])
+	}
+	r.add(phrase)
 }
