@@ -50,7 +50,8 @@ func (r *reader) takeBoxes(b boxed) int {
 
 // readBoxes returns the longest value that the first few cells make, if they make any.
 func (r *reader) readBoxes(label *detect.Label, cells []cell) boxed {
-	if len(cells) == 1 && !strings.Contains(cells[0].text, " ") {
+	first := strings.Trim(firstWord(cells[0].text), printedMarks)
+	if len(cells) == 1 && first == cells[0].text || first != "" && !fillsBox(label.Kind, first) {
 		return boxed{}
 	}
 	groups, owners := r.groupsIn(label, cells)

@@ -20,7 +20,7 @@ type column struct {
 	inPlace   bool // as in cell
 
 	values int    // how many it has named
-	form   string // of the last
+	form   string // of the last, unless that was in boxes
 	// isDoubted says that a row of words or a sentence has come since, which may begin another table.
 	isDoubted bool
 	// Since its last value:
@@ -94,14 +94,11 @@ func (r *reader) turnPage() {
 
 // nameBelow gives each column its values in a row, and drops the columns that end there.
 func (r *reader) nameBelow(row []cell, kind rowKind, atEdge bool) {
-	kept := 0
-	for i := range r.columns {
-		if r.nameInColumn(&r.columns[i], row, kind, atEdge) {
-			r.columns[kept] = r.columns[i]
-			kept++
+	for i := len(r.columns) - 1; i >= 0; i-- { // the nearest label first
+		if !r.nameInColumn(&r.columns[i], row, kind, atEdge) {
+			r.columns = slices.Delete(r.columns, i, i+1)
 		}
 	}
-	r.columns = r.columns[:kept]
 }
 
 func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) (goesOn bool) {
@@ -125,7 +122,7 @@ func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) 
 		return true
 	}
 	switch {
-	case isAside:
+	case isAside, below.isValue:
 	case kind.startsHeading(below):
 		return false
 	case c.inPlace:
@@ -144,10 +141,10 @@ func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) 
 }
 
 func (c *column) hasLapsed(atEdge bool) bool {
-	// One date is like another, so the form of a value cannot settle a doubt. With only one, it was no list.
-	wasOneDate := c.isDoubted && c.values == 1 && c.label.Kind == detect.DOB
+	// One value in boxes is a line of a form, and no list. So is one date, and the next would look just like it.
+	wasForm := c.isDoubted && c.values == 1 && (c.form == "" || c.label.Kind == detect.DOB)
 	isInProse := c.proseLines > mostProseAtEdge || c.proseLines > mostProse && !atEdge
-	return wasOneDate || isInProse || c.idleRows >= mostIdleRows
+	return wasForm || isInProse || c.idleRows >= mostIdleRows
 }
 
 // nearest returns the cell next to a gap in a row, before row[i], if it is under no other label.
@@ -176,7 +173,7 @@ func (r *reader) nameCells(c *column, cells []cell) (found bool) {
 	}
 	for i := range cells {
 		below := &cells[i]
-		if below.label == nil && c.trusts(below.text) && r.name(c.label, below) {
+		if below.label == nil && !below.isValue && c.trusts(below.text) && r.name(c.label, below) {
 			found, c.form = true, formOf(below.text)
 		}
 	}
@@ -192,6 +189,9 @@ func (c *column) trusts(value string) bool {
 
 // nameBoxes joins the boxes under a label. They start at row[first], or further left if the label is centred.
 func (r *reader) nameBoxes(c *column, row []cell, first int) bool {
+	if c.isDoubted && c.form != "" {
+		return false
+	}
 	end := first
 	for end < min(len(row), first+mostBoxes) && row[end].Right <= c.to {
 		end++

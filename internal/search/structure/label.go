@@ -20,12 +20,16 @@ func (r *reader) classify(row []cell) rowKind {
 	for i := range row {
 		c := &row[i]
 		c.isWordy = isWordy(c.text)
+		kind.allWordy = kind.allWordy && (c.isWordy || isYear(c.text))
+	}
+	mayEndLabels := r.onPage || kind.allWordy || len(row) == 1
+	for i := range row {
+		c := &row[i]
 		if !c.isWordy {
-			kind.allWordy = kind.allWordy && isYear(c.text)
 			continue
 		}
 		c.label = r.labelOf(c.text)
-		if labelEndings.has(lastBareWord(c.text)) {
+		if mayEndLabels && len(c.text) <= longestLabel/3 && labelEndings.has(lastBareWord(c.text)) {
 			r.joinToLabelAbove(c)
 		}
 		if c.label != nil {

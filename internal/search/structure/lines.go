@@ -87,13 +87,13 @@ func (p page) eachBreak(before page, visit func(upper, lower *cell, isFar bool))
 	}
 }
 
-// lastLines yields the cells near the bottom that no more text follows closely, and whether each ends its row.
+// lastLines yields the cells near the bottom that at most a footer follows closely, and whether each ends its row.
 func (p page) lastLines() iter.Seq2[*cell, bool] {
 	return func(yield func(*cell, bool) bool) {
 		for _, row := range p[max(len(p)-pageEdge, 0):] {
 			for i := range row {
 				c := &row[i]
-				mayBeLast := c.below == nil || c.below.below == nil || endsInHyphen(c.text) // above a close footer
+				mayBeLast := c.below == nil || endsInHyphen(c.text) || c.below.below == nil && isProse(c.text)
 				if mayBeLast && !yield(c, i == len(row)-1) {
 					return
 				}

@@ -122,7 +122,8 @@ func (t *table) rows(parts []*doc.Part, reuse bool) iter.Seq[[]cell] {
 			taken = takeRow(taken[:0], streams)
 			buffer := &buffers[n%len(buffers)]
 			if !reuse {
-				*buffer = rowBuffer{}
+				buffer = &buffers[0]
+				buffer.skipFilled(len(taken))
 			}
 			if len(taken) == 0 || !yield(buffer.fill(parts, taken)) {
 				return
@@ -147,13 +148,15 @@ func takeRow(row []placed, streams [][]stretch) []placed {
 	for i := range streams {
 		for len(streams[i]) > 0 {
 			s := &streams[i][0]
-			if next := &s.cells[0]; next != highest && next.Top != highest.Top {
+			n := 0
+			for ; n < len(s.cells) && (s.cells[n].Top == highest.Top || &s.cells[n] == highest); n++ {
+				row = append(row, placed{&s.cells[n], s.part})
+			}
+			if n < len(s.cells) {
+				s.cells = s.cells[n:]
 				break
 			}
-			row, s.cells = append(row, placed{&s.cells[0], s.part}), s.cells[1:]
-			if len(s.cells) == 0 {
-				streams[i] = streams[i][1:]
-			}
+			streams[i] = streams[i][1:]
 		}
 	}
 	if len(streams) > 1 {
@@ -165,6 +168,15 @@ func takeRow(row []placed, streams [][]stretch) []placed {
 type rowBuffer struct {
 	cells  []cell
 	pieces []Piece
+}
+
+// skipFilled leaves the last row as it is, and makes room for the next after it.
+func (b *rowBuffer) skipFilled(cells int) {
+	const batch = 32
+	b.cells, b.pieces = b.cells[len(b.cells):], b.pieces[len(b.pieces):]
+	if cap(b.pieces) < cells {
+		b.cells, b.pieces = make([]cell, 0, max(cells, batch)), make([]Piece, 0, max(cells, batch))
+	}
 }
 
 func (b *rowBuffer) fill(parts []*doc.Part, row []placed) []cell {

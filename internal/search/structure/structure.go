@@ -7,7 +7,6 @@ package structure
 import (
 	"slices"
 
-	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 )
 
@@ -67,7 +66,7 @@ type reader struct {
 	Readings
 	Options
 	parts  []*doc.Part
-	labels map[string]*detect.Label // of recent texts; nil for those that are none
+	labels labelCache
 
 	// Of the table or pages being read:
 	onPage  bool
@@ -78,7 +77,7 @@ type reader struct {
 
 // Read returns the readings of the parts of a document, and of the files in it.
 func Read(parts []*doc.Part, options Options) *Readings {
-	r := &reader{Options: options, parts: parts, labels: map[string]*detect.Label{}}
+	r := &reader{Options: options, parts: parts}
 	r.Readings = Readings{
 		Headings: make([][]int32, len(parts)), Texts: []string{""},
 		Phrases: make([][]Phrase, len(parts)), LineNumbers: make([][]doc.Span, len(parts)),

@@ -128,18 +128,28 @@ func formOf(value string) string {
 	}, value)
 }
 
+// A labelCache remembers what the texts that repeat down a column are. It is quicker than a map.
+type labelCache [256]struct {
+	text  string
+	label *detect.Label
+}
+
 // labelOf returns the label that a text is, or nil.
 func (r *reader) labelOf(text string) *detect.Label {
-	const remembered = 4096 // enough for the values that repeat down a column
-	label, known := r.labels[text]
-	if known {
-		return label
+	const mostWords = 8 // before any hint
+	if text == "" {
+		return nil
 	}
-	if found, ok := detect.LabelOf(text); ok {
-		label = &found
+	entry := &r.labels[byte(len(text))*31+text[0]*7+text[len(text)-1]]
+	if entry.text == text {
+		return entry.label
 	}
-	if len(r.labels) < remembered {
-		r.labels[text] = label
+	entry.text, entry.label = text, nil
+	if words, _, _ := strings.Cut(text, " ("); countWords(words) > mostWords && !strings.HasSuffix(text, ":") {
+		return nil
 	}
-	return label
+	if label, ok := detect.LabelOf(text); ok {
+		entry.label = new(label)
+	}
+	return entry.label
 }

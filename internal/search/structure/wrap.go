@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -31,14 +32,17 @@ func (r *reader) joinLines(first *cell) {
 	if label.Kind == detect.Address {
 		joiners = []string{"\n"}
 	}
-	for c := first.below; c != nil && !c.isValue && c.label == nil && len(lines) < mostLines; c = c.below {
+	isCode := !slices.Contains([]detect.Kind{detect.Person, detect.Address, detect.DOB}, label.Kind)
+	for above, c := first, first.below; c != nil && len(lines) < mostLines; above, c = c, c.below {
+		if c.isValue || c.label != nil || isCode && !continuesCode(above, c) {
+			break
+		}
 		lines = append(lines, c.pieces[0])
 	}
 	for n := len(lines); n > 1; n-- {
-		last := r.textOf(lines[n-1])
 		for _, joiner := range joiners {
 			phrase := Phrase{Label: label.Text, Pieces: lines[:n], Joiner: joiner}
-			if joiner == "" && (countDigits(last) == 0 || strings.ToUpper(last) != last) || label.Vague && isAmount(first.text) {
+			if joiner == "" && !isCode {
 				continue
 			}
 			text := r.join(phrase)
@@ -54,13 +58,22 @@ func (r *reader) joinLines(first *cell) {
 	}
 }
 
+// continuesCode reports whether a line could be the rest of a number or code that was too long for the line above.
+func continuesCode(above, line *cell) bool {
+	const shortestLine = 4
+	isPart := func(text string) bool { return !strings.ContainsAny(text, ".,/$") && strings.ToUpper(text) == text }
+	wasFull := len(above.text) >= max(shortestLine, len(firstWord(line.text))) || strings.Contains(above.text, " ")
+	hasDigits := countDigits(above.text) > 0 && (countDigits(line.text) > 0 || len(line.text) == 1)
+	return endsInHyphen(above.text) || wasFull && hasDigits && isPart(above.text) && isPart(line.text)
+}
+
 // joinAt has the detector read two lines together, if the words at the break could belong to one identifier.
 func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 	if isLineNumber(upper.text) || lower.isValue && !endsInHyphen(upper.text) {
 		return
 	}
 	end := lastWord(upper.text)
-	if !isFar && countDigits(end) == 0 && !endsInHyphen(end) && countDigits(lower.text) == 0 {
+	if !isFar && !endsInHyphen(end) && countDigits(end) == 0 && !mayBeStreet(upper.text, lower.text) {
 		return
 	}
 	b, isApart := breakBetween(r.parts, upper, lower)
@@ -102,10 +115,10 @@ func mayBeStreet(line, word string) bool {
 	if !startsUpper(word) {
 		return false
 	}
-	for range longestName + 1 {
+	for words := range longestName + 1 {
 		last := lastWord(line)
-		if last != "" && isDigit(last[0]) {
-			return true
+		if last != "" && isDigit(last[0]) { // a number alone needs a word such as "at" before it
+			return words > 0 || startsLower(lastWord(strings.TrimSuffix(line, " "+last)))
 		}
 		if !startsUpper(last) {
 			break
