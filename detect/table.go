@@ -31,7 +31,7 @@ func (s *scan) readRecords() {
 		}
 		switch {
 		case s.readSegment(start, end):
-		case current.columns != nil && 2*len(cells) > len(current.columns) && (!afterGap || s.resumes(current, cells, start, end)):
+		case current.columns != nil && s.isRow(current, cells) && (!afterGap || s.resumes(current, cells, start, end)):
 			s.readRow(current, cells)
 			end = max(end, cells[len(cells)-1].next)
 		default:
@@ -41,6 +41,23 @@ func (s *scan) readRecords() {
 		}
 		start, afterGap = end+1, false
 	}
+}
+
+// isRow reports whether cells are enough for a row of the table, and are not new headings for its labelled columns.
+func (s *scan) isRow(current table, cells []cell) bool {
+	const headingEndings words = " date amount total "
+	if 2*len(cells) <= len(current.columns) {
+		return false
+	}
+	for n, c := range cells[:min(len(cells), len(current.columns))] {
+		if current.columns[n] == nil || !s.text.isAny(c.end-1, "etlETL") || !headingEndings.has(s.text.wordBefore(c.end)) {
+			continue
+		}
+		line := s.text.slice(cells[0].start, cells[len(cells)-1].end)
+		isRemark := !isUpper(s.text.at(c.start)) || s.text.has(c.start, "No ")
+		return isRemark || count(line, isDigit) > 0 || current.columns[n][0].kind == Person
+	}
+	return true
 }
 
 // resumes reports whether the line t[start:end], which follows a blank one, is still a row of the table.
@@ -124,7 +141,8 @@ func (s *scan) header(start, end int) table {
 		cells := t[:end].cells(room[:0], start, delimiter)
 		isProse := strings.Contains(line, string(delimiter)+" ") && (delimiter == ',' || delimiter == ';') &&
 			(count(line, isBlank) > 3*len(cells) || strings.ContainsAny(line[len(line)-1:], ".,;") || isDigit(t.at(cells[len(cells)-1].start)))
-		isProse = isProse || len(cells) == 2 && cells[1].start == end
+		isNumberedLine := len(cells) == 2 && delimiter == '\t' && isDigit(line[0]) && count(line, isBlank) > 3
+		isProse = isProse || isNumberedLine || len(cells) == 2 && cells[1].start == end
 		if isProse || delimiter == ' ' && t.at(t.blanksEnd(end+1)) == '\n' {
 			continue
 		}

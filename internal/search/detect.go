@@ -28,12 +28,14 @@ func Detect(parts []*doc.Part, q Query) Hits {
 	if len(batches) > 1 && slices.ContainsFunc(q.Kinds, IsName) {
 		find = q.detectInBulk
 	}
-	wanted := make([]bool, len(parts))
+	wanted, hasLabels := make([]bool, len(parts)), make([]bool, len(parts))
 	for i, part := range parts {
 		wanted[i] = q.Only == nil || q.Only(part)
+		isFormFields := len(part.Cells) > 0 && part.Document.Pages != nil && !part.IsPage()
+		hasLabels[i] = wanted[i] || isFormFields // their names label what the pages show
 	}
 	readings := structure.Read(parts, structure.Options{
-		Wanted: wanted, Persons: slices.Contains(q.Kinds, detect.Person), ListNames: q.LabelledNames,
+		Wanted: hasLabels, Persons: slices.Contains(q.Kinds, detect.Person), ListNames: q.LabelledNames,
 	})
 	all, further := make(Hits, len(parts)), make(Hits, len(parts))
 	var mu sync.Mutex

@@ -162,7 +162,9 @@ func (r *reader) nameByField(row []cell) {
 		for end < min(len(row), i+mostBoxes) && (labelOf(&row[end]) == nil || labelOf(&row[end]).Kind == label.Kind) {
 			end++
 		}
-		r.joinBoxes(label, row[i:end])
+		if r.joinBoxes(label, row[i:end]) == 0 {
+			r.name(label, &row[i])
+		}
 	}
 }
 

@@ -30,6 +30,7 @@ func (t *table) page(parts []*doc.Part) page {
 	for i, row := range p {
 		for j := range row {
 			row[j].below = p[i+1:].firstUnder(&row[j])
+			row[j].inTitledRow = j > 0 && startsUpper(row[0].text)
 		}
 	}
 	return p

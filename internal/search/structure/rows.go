@@ -91,6 +91,8 @@ type cell struct {
 	isUsed  bool          // as a label, of a number beside it
 	inPlace bool          // as a label, it is written before the cells of its column
 	below   *cell         // on a page, the next line in its column
+	// inTitledRow says that a cell further left starts with a capital, as a new row of a table does.
+	inTitledRow bool
 }
 
 func (c *cell) height() float32 { return c.Bottom - c.Top }

@@ -64,7 +64,8 @@ func continuesCode(above, line *cell) bool {
 	isPart := func(text string) bool { return !strings.ContainsAny(text, ".,/$") && strings.ToUpper(text) == text }
 	wasFull := len(above.text) >= max(shortestLine, len(firstWord(line.text))) || strings.Contains(above.text, " ")
 	hasDigits := countDigits(above.text) > 0 && (countDigits(line.text) > 0 || len(line.text) == 1)
-	return endsInHyphen(above.text) || wasFull && hasDigits && isPart(above.text) && isPart(line.text)
+	isNextRow := above.isValue && line.inTitledRow
+	return endsInHyphen(above.text) || wasFull && hasDigits && isPart(above.text) && isPart(line.text) && !isNextRow
 }
 
 // joinAt has the detector read two lines together, if the words at the break could belong to one identifier.
