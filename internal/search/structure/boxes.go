@@ -18,9 +18,16 @@ const (
 	mostBoxes = 40
 	// longestGroup is the most characters that one of several boxes holds.
 	longestGroup = 6
-	// printedMarks stand between boxes.
-	printedMarks = "-‐‑–—/.|()_"
 )
+
+// isPrintedMark reports whether a form prints r between its boxes.
+func isPrintedMark(r rune) bool {
+	switch r {
+	case '-', '‐', '‑', '–', '—', '/', '.', '|', '(', ')', '_':
+		return true
+	}
+	return false
+}
 
 // boxed is a value in boxes, and the cells that they take up.
 type boxed struct {
@@ -50,7 +57,7 @@ func (r *reader) takeBoxes(b boxed) int {
 
 // readBoxes returns the longest value that the first few cells make, if they make any.
 func (r *reader) readBoxes(label *detect.Label, cells []cell) boxed {
-	first := strings.Trim(firstWord(cells[0].text), printedMarks)
+	first := strings.TrimFunc(firstWord(cells[0].text), isPrintedMark)
 	if len(cells) == 1 && first == cells[0].text || first != "" && !fillsBox(label.Kind, first) {
 		return boxed{}
 	}
@@ -96,7 +103,7 @@ func (r *reader) groupsIn(label *detect.Label, cells []cell) (groups []Piece, ow
 		}
 		at := piece.Start
 		for word := range strings.SplitSeq(r.textOf(piece), " ") {
-			group := strings.Trim(word, printedMarks)
+			group := strings.TrimFunc(word, isPrintedMark)
 			start := at + int32(strings.Index(word, group))
 			at += int32(len(word)) + 1
 			if group == "" {

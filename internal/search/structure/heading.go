@@ -76,7 +76,7 @@ func (r *reader) setHeading(h *gridHeadings, c *cell) {
 	const longest = 48 // characters
 	text := ""
 	switch {
-	case c.isUsed:
+	case c.isUsed, c.isValue:
 	case c.label != nil:
 		text, c.inPlace = c.label.Text, true
 	case c.isWordy && utf8.RuneCountInString(c.text) <= longest:

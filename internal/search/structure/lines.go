@@ -25,15 +25,30 @@ const (
 	lineNumberDigits = 4
 )
 
-func (t *table) page(parts []*doc.Part) page {
-	p := page(slices.Collect(t.rows(parts, false)))
+// pagesOf yields each page, and the one before it. Neither lasts beyond that.
+func pagesOf(parts []*doc.Part, tables []*table) iter.Seq2[page, page] {
+	return func(yield func(p, before page) bool) {
+		var buffers [2]rowBuffer
+		var p, before page
+		for i, t := range tables {
+			buffer := &buffers[i%len(buffers)]
+			buffer.reset(t.size())
+			p, before = slices.AppendSeq(before[:0], t.rows(parts, buffer)), p
+			p.linkLines()
+			if !yield(p, before) {
+				return
+			}
+		}
+	}
+}
+
+func (p page) linkLines() {
 	for i, row := range p {
 		for j := range row {
 			row[j].below = p[i+1:].firstUnder(&row[j])
 			row[j].inTitledRow = j > 0 && startsUpper(row[0].text)
 		}
 	}
-	return p
 }
 
 // firstUnder returns the line that would come next, if a cell were part of a column of text.
@@ -147,17 +162,14 @@ func Breaks(parts []*doc.Part) iter.Seq[Break] {
 	return func(yield func(Break) bool) {
 		wantsMore := true
 		for _, run := range runsOf(tablesOf(parts)) {
-			var before page
-			for _, t := range run {
-				if !t.isPage() || !wantsMore {
-					break
-				}
-				p := t.page(parts)
+			if !run[0].isPage() {
+				continue
+			}
+			for p, before := range pagesOf(parts, run) {
 				p.eachBreak(before, func(upper, lower *cell, _ bool) {
 					b, isApart := breakBetween(parts, upper, lower)
 					wantsMore = wantsMore && (!isApart || yield(b))
 				})
-				before = p
 			}
 		}
 	}

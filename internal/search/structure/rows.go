@@ -28,6 +28,15 @@ type stretch struct {
 func (t *table) isPage() bool   { return t.document.Pages != nil && t.number > 0 }
 func (t *table) isFields() bool { return t.number < 0 }
 
+func (t *table) size() (cells int) {
+	for _, stream := range t.streams {
+		for _, s := range stream {
+			cells += len(s.cells)
+		}
+	}
+	return cells
+}
+
 func tablesOf(parts []*doc.Part) (tables []*table) {
 	type key struct {
 		document *doc.Document
@@ -111,8 +120,8 @@ func overlapping(row []cell, left, right float32) (first, end int) {
 // rowsKept is how many rows above the current one can be looked at.
 const rowsKept = 3
 
-// rows yields each row from left to right. With reuse, a row lasts only for rowsKept more.
-func (t *table) rows(parts []*doc.Part, reuse bool) iter.Seq[[]cell] {
+// rows yields each row from left to right. It lasts for rowsKept more, or if all is not nil, as long as that does.
+func (t *table) rows(parts []*doc.Part, all *rowBuffer) iter.Seq[[]cell] {
 	return func(yield func([]cell) bool) {
 		var buffers [rowsKept + 1]rowBuffer
 		var taken []placed
@@ -122,12 +131,12 @@ func (t *table) rows(parts []*doc.Part, reuse bool) iter.Seq[[]cell] {
 		}
 		for n := 0; ; n++ {
 			taken = takeRow(taken[:0], streams)
-			buffer := &buffers[n%len(buffers)]
-			if !reuse {
-				buffer = &buffers[0]
-				buffer.skipFilled(len(taken))
+			buffer := all
+			if all == nil {
+				buffer = &buffers[n%len(buffers)]
+				buffer.reset(len(taken))
 			}
-			if len(taken) == 0 || !yield(buffer.fill(parts, taken)) {
+			if len(taken) == 0 || !yield(buffer.addRow(parts, taken)) {
 				return
 			}
 		}
@@ -172,23 +181,19 @@ type rowBuffer struct {
 	pieces []Piece
 }
 
-// skipFilled leaves the last row as it is, and makes room for the next after it.
-func (b *rowBuffer) skipFilled(cells int) {
-	const batch = 32
-	b.cells, b.pieces = b.cells[len(b.cells):], b.pieces[len(b.pieces):]
-	if cap(b.pieces) < cells {
-		b.cells, b.pieces = make([]cell, 0, max(cells, batch)), make([]Piece, 0, max(cells, batch))
-	}
+// reset empties the buffer, and makes room for so many pieces that the rows in it never move.
+func (b *rowBuffer) reset(pieces int) {
+	b.cells, b.pieces = slices.Grow(b.cells[:0], pieces), slices.Grow(b.pieces[:0], pieces)
 }
 
-func (b *rowBuffer) fill(parts []*doc.Part, row []placed) []cell {
-	b.cells, b.pieces = slices.Grow(b.cells[:0], len(row)), slices.Grow(b.pieces[:0], len(row))
+func (b *rowBuffer) addRow(parts []*doc.Part, row []placed) []cell {
+	first := len(b.cells)
 	for i, p := range row {
 		part := parts[p.part]
 		b.pieces = append(b.pieces, Piece{p.part, p.Span})
 		text := strings.TrimSpace(part.Slice(p.Span))
 		if i == 0 || p.Left != row[i-1].Left {
-			b.cells = append(b.cells, cell{Position: p.Position, pieces: b.pieces[i : i+1], text: text})
+			b.cells = append(b.cells, cell{Position: p.Position, pieces: b.pieces[len(b.pieces)-1:], text: text})
 			continue
 		}
 		c := &b.cells[len(b.cells)-1]
@@ -197,5 +202,5 @@ func (b *rowBuffer) fill(parts []*doc.Part, row []placed) []cell {
 			c.text += " " + text
 		}
 	}
-	return b.cells
+	return b.cells[first:]
 }

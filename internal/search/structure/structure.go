@@ -114,7 +114,7 @@ func (r *reader) start(onPage bool) { r.onPage, r.columns, r.recent, r.tall = on
 func (r *reader) readGrid(t *table) {
 	r.start(false)
 	var headings gridHeadings
-	for row := range t.rows(r.parts, true) {
+	for row := range t.rows(r.parts, nil) {
 		kind := r.classify(row)
 		r.putHeadings(&headings, row)
 		r.nameBelow(row, kind, false)
@@ -128,9 +128,7 @@ func (r *reader) readGrid(t *table) {
 // readPages reads a document's pages as one table, so that a heading holds from each to the next.
 func (r *reader) readPages(tables []*table) {
 	r.start(true)
-	var before page
-	for _, t := range tables {
-		p := t.page(r.parts)
+	for p, before := range pagesOf(r.parts, tables) {
 		r.recent, r.tall = nil, nil
 		for i, row := range p {
 			kind := r.classify(row)
@@ -143,13 +141,12 @@ func (r *reader) readPages(tables []*table) {
 		r.noteLineNumbers(p)
 		r.joinCellLines(p)
 		p.eachBreak(before, r.joinAt)
-		before = p
 	}
 }
 
 func (r *reader) readFields(t *table) {
 	r.start(true)
-	for row := range t.rows(r.parts, true) {
+	for row := range t.rows(r.parts, nil) {
 		r.nameByField(row)
 	}
 }

@@ -118,7 +118,7 @@ func TestTablesReadAlikeInEveryFormat(t *testing.T) {
 		"employer number":   "Employer identification number|«94»|«3318207»",
 		"not personal":      "Shelf and bin||\n536|22|8147",
 		"budget":            "Budget|Jan|Feb|Mar\nSocial Security|311|322|333\nInsurance|12500|13600|14700",
-		"two pairs a row":   "Surname|«Winter»|Dept|Stores\nHired|06/01/2020|Date of birth|«03/14/1961»",
+		"two pairs a row":   "Surname|«Winter»|Dept|Operations\nHired|06/01/2020|Date of birth|«03/14/1961»",
 		"labels part-way":   "Dept|Site\nStores|Annex\nSSN|Date of birth\n«536228147»|«1961-03-14»\nGrade|Start date\n4|2020-06-01",
 		"down the side":     "Detail|One|Two|Three\nPassport no.|«533380006»|N/A|«C01X00T47»\nSalary|148200|151000|139000",
 		"heading of two":    "Cost|Social Security|Date of\ncentre|number|birth\nStores|«536228147»|«03/14/1961»",

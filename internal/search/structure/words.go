@@ -32,12 +32,19 @@ func (l wordList) has(word string) bool {
 	if word == "" || len(word) > longest {
 		return false
 	}
-	var room [longest + 2]byte
-	padded := append(room[:0], ' ')
+	var room [longest + 1]byte
+	lower := room[:0]
 	for _, c := range []byte(word) {
-		padded = append(padded, c|0x20)
+		lower = append(lower, c|0x20)
 	}
-	return strings.Contains(string(l), string(append(padded, ' ')))
+	lower = append(lower, ' ')
+	for rest := string(l); ; { // a search that began with the space would stop at every word
+		at := strings.Index(rest, string(lower))
+		if at <= 0 || rest[at-1] == ' ' {
+			return at > 0
+		}
+		rest = rest[at+len(word):]
+	}
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
@@ -95,7 +102,7 @@ func isWordy(text string) bool {
 			return false
 		}
 	}
-	return text == "#" || strings.ContainsFunc(text, unicode.IsLetter)
+	return digits < len(text) && (text == "#" || strings.ContainsFunc(text, unicode.IsLetter))
 }
 
 func isYear(text string) bool {

@@ -12,6 +12,7 @@ const mostLines = 4
 
 // joinCellLines joins each cell to the lines below it, if they are the rest of its value.
 func (r *reader) joinCellLines(p page) {
+	hasEmail := strings.Contains(r.parts[p[0][0].pieces[0].Part].Text, "@")
 	for _, row := range p {
 		for i := range row {
 			c := &row[i]
@@ -21,7 +22,9 @@ func (r *reader) joinCellLines(p page) {
 			if c.namedBy != nil && !isFiller(c.text) {
 				r.joinLines(c)
 			}
-			r.joinCutEmail(c)
+			if hasEmail {
+				r.joinCutEmail(c)
+			}
 		}
 	}
 }
@@ -74,7 +77,8 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 		return
 	}
 	end := lastWord(upper.text)
-	if !isFar && !endsInHyphen(end) && countDigits(end) == 0 && !mayBeStreet(upper.text, lower.text) {
+	endsProse := isFar && isProse(upper.text)
+	if !endsProse && !endsInHyphen(end) && countDigits(end) == 0 && !mayBeStreet(upper.text, lower.text) {
 		return
 	}
 	b, isApart := breakBetween(r.parts, upper, lower)
@@ -94,7 +98,7 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 		}
 	case !isApart || !hasSeveralWords || isLineNumber(lower.text) && isFar:
 		return
-	case isFar && isProse(upper.text) && (countDigits(start) > 0 || startsUpper(start)) && !endsSentence(end):
+	case endsProse && (countDigits(start) > 0 || startsUpper(start)) && !endsSentence(end):
 		phrase.Evidence = Continued
 	case !hasDigits && !mayBeStreet(upper.text, start) || endsSentence(end):
 		return

@@ -81,10 +81,13 @@ func (f Frame) Position(table int32, r geom.Rect) doc.Position {
 // Cells returns the runs of words that stand apart, row by row. It leaves out text that runs another way.
 func (p *Page) Cells(table int32) ([]doc.Cell, Frame) {
 	frame := mainFrame(p.cells)
-	upright := slices.DeleteFunc(slices.Clone(p.cells), func(c cell) bool {
+	p.cells = slices.DeleteFunc(p.cells, func(c cell) bool {
 		return c.start >= c.end || c.along.Dot(frame.along) < skewed
 	})
-	slices.SortStableFunc(upright, func(a, b cell) int { return cmp.Compare(b.base, a.base) })
+	upright, fromTop := p.cells, func(a, b cell) int { return cmp.Compare(b.base, a.base) }
+	if !slices.IsSortedFunc(upright, fromTop) {
+		slices.SortStableFunc(upright, fromTop)
+	}
 	cells := make([]doc.Cell, len(upright))
 	for first, next := 0, 0; first < len(upright); first = next {
 		lead := &upright[first]
