@@ -117,16 +117,17 @@ func TestWhichBoxesAreSignsOfRedaction(t *testing.T) {
 		"red, with an outline":   edited(witness + "q 1 0 0 rg 140 696 110 15 re B Q"),
 		"white, in a line":       edited(witness + "q 1 g 140 696 110 15 re f Q"),
 		"grey, on its own":       edited(witness + grey + "72 600 200 40 re f Q"),
-		"with an exemption code": edited(witness + blackBox + "1 g " + pdftest.Text(150, 700, `\(b\)\(7\)\(C\)`)),
+		"with an exemption code": edited(witness + blackBox + "1 g " + pdftest.Text(150, 700, "(b)(7)(C)")),
 		"a placeholder":          edited(witness + pdftest.Text(140, 700, "[name withheld]")),
 	}, map[string][]byte{
-		"no box":           edited(witness),
-		"an ordinary word": edited(witness + pdftest.Text(140, 700, "Confidential")),
-		"a heading's band": edited(witness + "72 596 300 15 re f 1 g " + pdftest.Text(80, 600, "Results")),
-		"an empty cell":    edited(witness + grey + "72 596 90 15 re 162 596 90 15 re f Q " + pdftest.Text(80, 600, "Total")),
-		"a chart's bars":   edited(witness + grey + "72 600 90 15 re 72 580 60 15 re f Q 72 570 m 72 620 l S"),
-		"a rule":           edited(witness + "72 690 400 2 re f"),
-		"white paper":      edited(witness + "q 1 g 72 300 400 100 re f Q"),
+		"no box":            edited(witness),
+		"an ordinary word":  edited(witness + pdftest.Text(140, 700, "Confidential")),
+		"a heading's band":  edited(witness + "72 596 300 15 re f 1 g " + pdftest.Text(80, 600, "Results")),
+		"an empty cell":     edited(witness + grey + "72 596 90 15 re 162 596 90 15 re f Q " + pdftest.Text(80, 600, "Total")),
+		"a header's corner": edited(witness + "72 596 90 15 re 164 596 90 15 re f 1 g " + pdftest.Text(170, 600, "Total")),
+		"a chart's bars":    edited(witness + grey + "72 600 90 15 re 72 580 60 15 re f Q 72 570 m 72 620 l S"),
+		"a rule":            edited(witness + "72 690 400 2 re f"),
+		"white paper":       edited(witness + "q 1 g 72 300 400 100 re f Q"),
 	})
 }
 
@@ -180,6 +181,8 @@ func TestNamesAndLinksThatARedactionLeftBehind(t *testing.T) {
 		"a comment and a black bar": commented(highlighted("black"), "Ivo Penn", remark),
 		"a comment and a grey bar":  commented(highlighted("lightGray"), "Ivo Penn", remark),
 	}, map[string][]byte{
+		"a field's background": page(witness+"q 0.9 g 140 696 110 15 re f Q", named,
+			annotation("/Subtype/Widget/FT/Tx/T(who)/V(Alice)/Rect[140 696 250 711]")),
 		"no signs":             page(witness, named),
 		"the name reversed":    page(shows("HOLLOWAY, Margaret"), named),
 		"with an initial":      page(shows("Margaret J. Holloway"), named),

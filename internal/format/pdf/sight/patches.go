@@ -29,7 +29,7 @@ const (
 )
 
 // findPatches lists the boxes that look like what a redaction leaves: they show no text but a label.
-// Any black one counts. One of another colour must not be a table's cell, a chart's bar or a banner.
+// A black one counts unless it is in a row of headings. One of another colour must not be a cell, bar or banner.
 // Its effort has a bound of its own, past which a box is taken for a patch without a closer look.
 func (j *judge) findPatches() {
 	const mostExamined = 2000
@@ -75,11 +75,11 @@ func (j *judge) isPatch(box solidBox) bool {
 	switch {
 	case isLabel:
 		return true
-	case text != "" || j.carriesArtwork(box):
+	case text != "" || j.carriesArtwork(box) || j.isBesideCell(box):
 		return false
 	case isBlack(box.colour):
 		return true
-	case !j.scene.Page.CropBox.Grow(-edgeSlack).Encloses(box.Bounds) || j.isJoined(box):
+	case !j.scene.Page.CropBox.Grow(-edgeSlack).Encloses(box.Bounds) || j.isJoined(box) || j.isField(box):
 		return false
 	}
 	// Programs paint white behind everything, so a white box counts only where it interrupts a line.
@@ -114,10 +114,45 @@ func isRule(r geom.Rect) bool { return min(r.Width(), r.Height()) < 2*edgeSlack 
 
 func liesMostlyIn(r, box geom.Rect) bool { return r.Intersect(box).Area() > r.Area()/2 }
 
+// isField reports whether a box is the background of a form field, which viewers draw on top of it.
+func (j *judge) isField(box solidBox) bool {
+	if box.Annotation >= 0 {
+		return j.scene.Annotations[box.Annotation].Subtype == "Widget"
+	}
+	return slices.ContainsFunc(j.scene.Annotations, func(a content.Annotation) bool {
+		return a.Subtype == "Widget" && !a.Off && liesMostlyIn(box.Bounds, a.Key("Rect").Rect())
+	})
+}
+
+// isBesideCell reports whether a box is an empty cell in a shaded row: the next box is like it, and holds words.
+func (j *judge) isBesideCell(box solidBox) bool {
+	const widestGutter = 3 // points
+	b := box.Bounds
+	for _, i := range j.near(b.Grow(widestGutter)) {
+		p := &j.scene.Paints[i]
+		if p.Kind != content.Fill || !alike(box.colour, p.Ink().Colour) {
+			continue
+		}
+		for _, sub := range j.scene.Subpaths[p.First:min(p.Last, p.First+mostSubpaths)] {
+			other := geom.Bounds(j.scene.Outline(sub)...)
+			isLevel := math.Abs(other.Y0-b.Y0) <= edgeSlack && math.Abs(other.Y1-b.Y1) <= edgeSlack
+			if !isLevel || !other.Grow(widestGutter).Touches(b) {
+				continue
+			}
+			if text := j.shownIn(other); !doc.SaysNothing(text) && !doc.IsShortCode(text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mostSubpaths bounds what is looked at of one path, such as a grid.
+const mostSubpaths = 256
+
 // isJoined reports whether a box is built into a table or chart: another shape
 // runs along the whole of its left or right side, or it repeats the colour of one around it.
 func (j *judge) isJoined(box solidBox) bool {
-	const mostSubpaths = 256 // of one path, such as a grid
 	b, own := box.Bounds, box.Bounds.Grow(2*edgeSlack)
 	for _, i := range j.near(b.Grow(edgeSlack)) {
 		p := &j.scene.Paints[i]
