@@ -91,6 +91,6 @@ func (r *redaction) noteStillVisible(result *Result) {
 	}
 	if len(places) > 0 {
 		where := abridged(slices.Compact(places), "; ")
-		result.Notes = append(result.Notes, "Text that was removed in one place is still visible in another: "+where+".")
+		result.Notes = append(result.Notes, "Text that went in one place is still visible in another: "+where+".")
 	}
 }

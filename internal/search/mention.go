@@ -15,7 +15,8 @@ func (f form) mentionAt(t token) (mention, bool) {
 	if f.isHandle {
 		const shortest = 4
 		m.isFull = true
-		isOwnWord := len(word) < shortest || detect.IsCommonWord(word) || isListedName(word) && t.camelCasePieces() == nil
+		isOtherName := isListedName(word) && t.camelCasePieces() == nil
+		isOwnWord := len(word) < shortest || detect.IsCommonWord(word) || isOtherName
 		return withEmail(m, t), !isOwnWord || t.isMailbox()
 	}
 	first, last := f.reach(t, token.previous), f.reach(t, token.next)
@@ -24,7 +25,8 @@ func (f form) mentionAt(t token) (mention, bool) {
 	if first != last && m.isFull {
 		return withEmail(m, t), true
 	}
-	if !ReadsAsName(t.in, t.start, t.end) && !t.isMailbox() && !(isAddress && !detect.IsCommonWord(word)) {
+	namesAddress := t.isMailbox() || isAddress && !detect.IsCommonWord(word)
+	if !namesAddress && !ReadsAsName(t.in, t.start, t.end) {
 		return m, false
 	}
 	if len(f.words) > 1 {
@@ -49,7 +51,8 @@ func (p *person) isGiven(t token) bool {
 	isShortFor := func(short, long string) bool {
 		return len(short) >= shortestStem && len(long) > len(short)+1 && strings.HasPrefix(long, short)
 	}
-	isForm := isShortFor(key, given) || isShortFor(given, key) && detect.IsGivenName(key) || slices.Contains(p.nicknames, key)
+	isLongForm := isShortFor(given, key) && detect.IsGivenName(key)
+	isForm := isShortFor(key, given) || isLongForm || slices.Contains(p.nicknames, key)
 	return len(p.words) > 1 && (key == given || key == initialOf(given) || isForm)
 }
 
@@ -130,8 +133,8 @@ func (p *person) otherBearer(first, last token, shared string) (bearer string, i
 		isName := last.endsLocalPart() || !detect.IsCommonWord(before.String())
 		return "", isAddressJoint(gapBefore) && detect.IsGivenName(before.String()) && isName
 	}
-	hasInitial := isInitial(before.String()) && isCapitalised(before.String()) && (gapBefore == ". " || gapBefore == " ")
-	if hasInitial { // Sarah J. Brennan
+	hasInitial := isInitial(before.String()) && isCapitalised(before.String())
+	if hasInitial && (gapBefore == ". " || gapBefore == " ") { // Sarah J. Brennan
 		initial := before
 		before, gapBefore = before.previous()
 		if gapBefore != " " || !isOthersGivenName(before) {
@@ -203,15 +206,17 @@ func isOthersSurname(given, t token) bool {
 	return kindOfName(given.String(), word) == detect.Person
 }
 
-// isListEntry reports whether "Surname, Given" stands alone, as in a list or a cell. In a sentence it may be two people.
+// isListEntry reports whether "Surname, Given" stands alone, as in a list or a cell.
+// In a sentence it may be two people.
 func isListEntry(surname, given token) bool {
+	const greetings wordList = " thanks regards best cheers hi hello dear love yours yes no sorry well "
 	before, gapBefore := surname.previous()
 	after, gapAfter := given.next()
 	opens := before.start == before.end || strings.ContainsAny(gapBefore, "\n\t:;(\"|•")
-	closes := after.start == after.end || strings.ContainsAny(gapAfter, "\n\t;()\"|<0123456789") || isInitial(after.String())
-	isSurname := isCapitalised(surname.String()) && (detect.IsSurname(surname.String()) || !detect.IsCommonWord(surname.String()))
-	const greetings wordList = " thanks regards best cheers hi hello dear love yours yes no sorry well "
-	return opens && closes && isSurname && !greetings.has(surname.String()) && isOthersGivenName(given)
+	closes := after.start == after.end || strings.ContainsAny(gapAfter, "\n\t;()\"|<0123456789")
+	word := surname.String()
+	isSurname := isCapitalised(word) && !greetings.has(word) && (detect.IsSurname(word) || !detect.IsCommonWord(word))
+	return opens && (closes || isInitial(after.String())) && isSurname && isOthersGivenName(given)
 }
 
 // longestAddress is how far an address is followed to each side of a word in it.

@@ -28,14 +28,15 @@ const (
 const (
 	titles wordList = CourtesyTitles + AcademicTitles
 	// ranks stand before a name as titles do. Some are given names too.
-	ranks wordList = " judge justice major captain general colonel sergeant officer constable inspector detective agent " +
-		"nurse sister father brother uncle aunt pastor bishop rabbi imam chief senator mayor coach president hon "
+	ranks wordList = " judge justice major captain general colonel sergeant officer constable inspector " +
+		"detective agent nurse sister father brother uncle aunt pastor bishop rabbi imam chief senator mayor " +
+		"coach president hon "
 	suffixes  wordList = " jr sr ii iii iv esq md phd qc kc "
 	particles wordList = " van von der den de del della di da dos das do du la le ter ten bin bint ibn al el af zu des "
 	// notPeople are words of the names of firms and places, many of which are named after somebody.
-	notPeople wordList = " inc ltd llc llp plc gmbh corp corporation co company limited group holdings partners associates " +
-		"bank trust foundation institute university college school academy hospital clinic centre center project " +
-		"operation street st road avenue station airport county city act the of and "
+	notPeople wordList = " inc ltd llc llp plc gmbh corp corporation co company limited group holdings " +
+		"partners associates bank trust foundation institute university college school academy hospital clinic " +
+		"centre center project operation street st road avenue station airport county city act the of and "
 )
 
 // A Name is a person's name, taken apart.
@@ -103,7 +104,8 @@ func WithoutAccents(word string) string {
 
 // transliterated returns a folded word as German and the Nordic languages spell it without accents.
 func transliterated(word string) string {
-	for _, pair := range [...][2]string{{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"ø", "oe"}, {"å", "aa"}, {"æ", "ae"}} {
+	pairs := [...][2]string{{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"ø", "oe"}, {"å", "aa"}, {"æ", "ae"}}
+	for _, pair := range pairs {
 		word = strings.ReplaceAll(word, pair[0], pair[1])
 	}
 	return WithoutAccents(word)
@@ -113,7 +115,7 @@ func transliterated(word string) string {
 func personNamedBy(text string) (name Name, ok bool) {
 	const mostWords = 6
 	isForeign := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsSpace(r) && !strings.ContainsRune(".,-‐'’", r)
+		return !isLetter(r) && !unicode.IsSpace(r) && !strings.ContainsRune(".,-‐'’", r)
 	}
 	if strings.ContainsFunc(text, isForeign) {
 		return name, false
@@ -167,11 +169,12 @@ func kindOfName(words ...string) detect.Kind {
 }
 
 // nicknames has the short forms of English given names that do not simply begin as the name does.
-const nicknames = "william will bill billy liam,robert bob bobby,richard dick rick ricky,edward ted ned eddie,james jim jimmy jamie," +
-	"john jack johnny,margaret peggy maggie meg,elizabeth liz lizzie beth betty betsy,katherine kate katie kathy," +
-	"catherine kate cathy,michael mike mick,thomas tom tommy,anthony tony,david dave,joseph joe joey,andrew andy drew," +
-	"stephen steve,charles charlie chuck,henry harry hank,nicholas nick,susan sue,rebecca becky,victoria vicky," +
-	"jennifer jenny,daniel danny,patricia trish patty,deborah debbie,lawrence larry,jacob jake,theodore ted"
+const nicknames = "william will bill billy liam,robert bob bobby,richard dick rick ricky,edward ted ned eddie," +
+	"james jim jimmy jamie,john jack johnny,margaret peggy maggie meg,elizabeth liz lizzie beth betty betsy," +
+	"katherine kate katie kathy,catherine kate cathy,michael mike mick,thomas tom tommy,anthony tony,david dave," +
+	"joseph joe joey,andrew andy drew,stephen steve,charles charlie chuck,henry harry hank,nicholas nick,susan sue," +
+	"rebecca becky,victoria vicky,jennifer jenny,daniel danny,patricia trish patty,deborah debbie,lawrence larry," +
+	"jacob jake,theodore ted"
 
 // nicknamesOf returns the names that may stand for the same person as a given name.
 func nicknamesOf(given string) (others []string) {

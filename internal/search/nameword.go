@@ -37,8 +37,10 @@ func tokenFrom(text string, at int) token {
 		size++
 	}
 	next, _ := utf8.DecodeRuneInString(rest[size:])
-	isPrefixed := isApostrophe(joint) && isInitial(text[start:len(text)-len(rest)]) && text[start]|0x20 != 'i' && next != 's'
-	if isPrefixed && isLetter(next) || joint == '-' && size > 1 && unicode.IsLower(next) {
+	head := text[start : len(text)-len(rest)]
+	isPrefixed := isApostrophe(joint) && isInitial(head) && head != "I" && isLetter(next) && next != 's'
+	isHyphenated := joint == '-' && size > 1 && unicode.IsLower(next)
+	if isPrefixed || isHyphenated {
 		rest = strings.TrimLeftFunc(rest[size:], isLetter)
 	}
 	return token{text, start, len(text) - len(rest)}
@@ -146,9 +148,7 @@ func isFamily(t token) bool {
 
 // isDayOrYear reports whether a number stands right beside a word, given the gaps on its two sides.
 func isDayOrYear(gapBefore, gapAfter string) bool {
-	const digits, joints = "0123456789", " -/"
+	isPair := func(joint, digit byte) bool { return strings.IndexByte(" -/", joint) >= 0 && digit-'0' < 10 }
 	n := len(gapBefore)
-	isBefore := n >= 2 && strings.ContainsAny(gapBefore[n-1:], joints) && strings.ContainsAny(gapBefore[n-2:n-1], digits)
-	isAfter := len(gapAfter) >= 2 && strings.ContainsAny(gapAfter[:1], joints) && strings.ContainsAny(gapAfter[1:2], digits)
-	return isBefore || isAfter
+	return n >= 2 && isPair(gapBefore[n-1], gapBefore[n-2]) || len(gapAfter) >= 2 && isPair(gapAfter[0], gapAfter[1])
 }

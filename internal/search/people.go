@@ -74,7 +74,8 @@ func (people *People) addForms(p *person, name Name) {
 				continue
 			}
 			g, s := initialOf(given), initialOf(surname)
-			for _, handle := range []string{given + surname, surname + given, g + surname, surname + g, initials + surname, given + s} {
+			whole := []string{given + surname, surname + given}
+			for _, handle := range append(whole, g+surname, surname+g, initials+surname, given+s) {
 				add(handle, true)
 			}
 		}
@@ -152,7 +153,8 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 		for _, m := range people.mentionsIn(r.text, isScanned) {
 			h := r.inPart(hitAt(m.kind, m.start, m.end))
 			h.Value = m.value
-			if block := part.BlockAt(h.Start); block < len(part.Blocks) && !isMachinesWord(part, part.Blocks[block], h) {
+			block := part.BlockAt(h.Start)
+			if block < len(part.Blocks) && !isMachinesWord(part, part.Blocks[block], h) {
 				list = append(list, placedMention{m, h})
 			}
 		}

@@ -158,7 +158,8 @@ func (d *draft) readField(open []*field, n *xmlscan.Node, isEdited func(from, to
 	if kind != "end" {
 		return open, link{}
 	}
-	return open[:len(open)-1], link{d, fieldTarget(f.instruction), f.markup, f.result > 0 && isEdited(f.result, n.Start)}
+	losesText := f.result > 0 && isEdited(f.result, n.Start)
+	return open[:len(open)-1], link{d, fieldTarget(f.instruction), f.markup, losesText}
 }
 
 // fieldTarget returns where a field leads, if it is a HYPERLINK to another document.
@@ -175,7 +176,8 @@ func fieldTarget(instruction string) string {
 	return percent.Decode(target)
 }
 
-// cutLinkFormulas replaces the HYPERLINK formulas that lose some text. One with a stored result loses its formula anyway.
+// cutLinkFormulas replaces the HYPERLINK formulas that lose some text.
+// One with a stored result loses its formula anyway.
 func (d *draft) cutLinkFormulas() {
 	for _, s := range d.splices {
 		isInFormula := s.form == office.AsText && strings.HasPrefix(d.markup[s.to:], "</")

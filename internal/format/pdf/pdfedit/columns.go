@@ -128,7 +128,8 @@ func (p *planner) surveyColumns() {
 func (w word) bounds() geom.Rect { return geom.Quad{w.start, w.end, w.end, w.start}.Bounds().Grow(1) }
 
 // splitBefore parts a stretch before each of its later words that starts a cell.
-func (p *planner) splitBefore(stretch layout.Stretch, words []word, startsCell func(word) bool) (cells []layout.Stretch) {
+func (p *planner) splitBefore(stretch layout.Stretch, words []word, startsCell func(word) bool) []layout.Stretch {
+	var cells []layout.Stretch
 	first := 0
 	for _, w := range words[1:] {
 		if startsCell(w) {
@@ -154,15 +155,18 @@ func (p *planner) splitAtColumns(stretch layout.Stretch, owners map[int32]*area)
 	})
 }
 
-// isInColumn reports whether a word lines up with one on another line, and either has too much room for that to be chance.
+// isInColumn reports whether a word lines up with one on another line,
+// and either has too much room for that to be chance.
 func (p *planner) isInColumn(w word) bool {
 	up := geom.Point{X: -w.along.Y, Y: w.along.X}.Scale(columnReach * w.size)
 	column := geom.Quad{w.start.Sub(up), w.end.Sub(up), w.end.Add(up), w.start.Add(up)}
 	for _, i := range p.wordIndex.Touching(column.Bounds()) {
 		other := p.words[i]
-		isOnOtherLine := math.Abs(other.start.Sub(w.start).Cross(w.along)) > w.size/2 && other.along.Dot(w.along) >= sameDirection
+		isOnOtherLine := math.Abs(other.start.Sub(w.start).Cross(w.along)) > w.size/2
+		isParallel := other.along.Dot(w.along) >= sameDirection
 		isCell := other.isApart && (other.first > 0 || other.isLoose) // and not the start of a line
-		if !isOnOtherLine || !isCell && !w.isLoose {
+		isEvidence := isCell || w.isLoose
+		if !isOnOtherLine || !isParallel || !isEvidence {
 			continue
 		}
 		starts := other.start.Sub(w.start).Dot(w.along)

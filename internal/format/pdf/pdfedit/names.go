@@ -86,9 +86,11 @@ func (r *renamer) isTelltale(name string) bool {
 		return false
 	}
 	digits := len(name) - len(strings.Map(dropDigit, name))
-	isPhrase := slices.ContainsFunc(r.valuesIn(name), func(o doc.Occurrence) bool { return strings.Contains(o.Value, " ") })
-	return digits >= fewestDigits || strings.ContainsAny(name, " @") || isPhrase && strings.ContainsAny(name, "_.")
+	joinsPhrase := strings.ContainsAny(name, "_.") && slices.ContainsFunc(r.valuesIn(name), isPhrase)
+	return digits >= fewestDigits || strings.ContainsAny(name, " @") || joinsPhrase
 }
+
+func isPhrase(o doc.Occurrence) bool { return strings.Contains(o.Value, " ") }
 
 func dropDigit(r rune) rune {
 	if unicode.IsDigit(r) {
@@ -182,11 +184,12 @@ func (r *renamer) renameFont(font cos.Value) {
 	isEmbedded := slices.ContainsFunc(programs, func(v cos.Value) bool { return !v.IsNull() })
 	var phrases []string
 	for _, o := range r.valuesIn(name) {
-		if strings.Contains(o.Value, " ") || r.isTelltale(name) {
+		if isPhrase(o) || r.isTelltale(name) {
 			phrases = append(phrases, o.Value, name[min(o.Start, len(name)):min(o.End, len(name))])
 		}
 	}
-	isStandard := strings.HasPrefix(name, "Times") || strings.HasPrefix(name, "Courier") || strings.HasPrefix(name, "Arial")
+	isOfFamily := func(family string) bool { return strings.HasPrefix(name, family) }
+	isStandard := slices.ContainsFunc([]string{"Times", "Courier", "Helvetica", "Arial"}, isOfFamily)
 	if !isEmbedded && (len(phrases) == 0 || isStandard) {
 		return
 	}
