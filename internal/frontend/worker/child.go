@@ -80,6 +80,7 @@ func (c *child) setUp(g *greeting) (err error) {
 	if c.env, err = job.ServerEnv(g.Settings, g.Folders); err != nil {
 		return err
 	}
+	c.env.SpareKey = g.SpareKey
 	return c.program.Prepare(c.env)
 }
 

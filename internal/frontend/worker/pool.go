@@ -37,7 +37,7 @@ type Pool struct {
 // starts none yet.
 func NewPool(env *job.Env) *Pool {
 	return &Pool{
-		greeting: &greeting{version.Version, env.Settings, env.Files.Folders()},
+		greeting: &greeting{version.Version, env.Settings, env.Files.Folders(), env.SpareKey},
 		slots:    make(chan struct{}, env.Settings.MaxConcurrency),
 	}
 }

@@ -47,6 +47,7 @@ type greeting struct {
 	Version  string
 	Settings *settings.Settings
 	Folders  []string
+	SpareKey string
 }
 
 type progress struct{ Done, Total int }

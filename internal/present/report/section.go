@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,9 +14,11 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/present/filename"
 	"github.com/lacuna-mcp/lacuna/internal/present/preview"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 )
 
@@ -120,9 +123,16 @@ func worstPages(marks map[int][]Mark, limit int) (chosen, rest []int) {
 	return chosen, rest
 }
 
-// MaskName masks the identifiers and policy terms in a path, or in a message that quotes one.
+// MaskName masks the identifiers and policy terms in a path, or in a message that quotes one, and makes it inert.
 func MaskName(terms []detect.Provider, name string) string {
-	return detect.Mask(name, detect.New(detect.IdentifierKinds(), terms...).Find(name))
+	found, start := detect.New(nil, terms...).Find(name), 0
+	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
+		for _, f := range filename.Identifiers(part) {
+			found = append(found, detect.Finding{Kind: f.Kind, Start: start + f.Start, End: start + f.End})
+		}
+		start += len(part) + len("/")
+	}
+	return inert.Line(detect.Mask(name, span.MergeFindings(found)))
 }
 
 // titleOf returns the document's title, with every value and hidden word of the document masked.

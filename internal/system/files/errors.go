@@ -70,7 +70,11 @@ func (s *Scope) missing(path string, dir directory, name string, err error) erro
 
 func (s *Scope) nearNames(dir directory, name string) []string {
 	scores := map[string]float64{}
-	names := slices.DeleteFunc(namesIn(dir, maxCompared), func(other string) bool {
+	names := namesIn(dir, maxCompared)
+	for i, other := range names {
+		names[i] = s.Tagged(other) // or guesses would come nearer and nearer to a withheld value
+	}
+	names = slices.DeleteFunc(names, func(other string) bool {
 		scores[other] = similarity(name, other)
 		return scores[other] < minSimilarity
 	})

@@ -152,8 +152,8 @@ func (s *Scope) walk(dir string, yield func(string, error) bool) bool {
 		return yield(dir, err)
 	}
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if entry.IsDir() {
+		path := filepath.Join(dir, entry.name)
+		if entry.isDir {
 			if !s.walk(path, yield) {
 				return false
 			}
@@ -164,7 +164,13 @@ func (s *Scope) walk(dir string, yield func(string, error) bool) bool {
 	return true
 }
 
-func (s *Scope) list(dir string) ([]fs.DirEntry, error) {
+type listed struct {
+	name  string // tagged
+	isDir bool
+}
+
+// list sorts by the tagged names: a real name's place among the caller's own files would give it away.
+func (s *Scope) list(dir string) ([]listed, error) {
 	f, info, err := s.open(dir)
 	if err != nil {
 		return nil, err
@@ -177,8 +183,12 @@ func (s *Scope) list(dir string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, describe(dir, err)
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, nil
+	list := make([]listed, len(entries))
+	for i, entry := range entries {
+		list[i] = listed{s.Tagged(entry.Name()), entry.IsDir()}
+	}
+	slices.SortFunc(list, func(a, b listed) int { return strings.Compare(a.name, b.name) })
+	return list, nil
 }
 
 // namesIn returns up to limit names in dir, or all if that is negative. It is none if dir cannot be listed.

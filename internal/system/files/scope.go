@@ -10,6 +10,9 @@
 // cause and what to do. They match [fs.ErrNotExist], [fs.ErrExist],
 // [fs.ErrPermission] or [ErrTooLarge] under errors.Is.
 //
+// After [Scope.TagNames], every name that the caller did not give itself is shown
+// with tags for what it must not learn, and every path may hold such names.
+//
 // [CreateOnce] and [Update] keep the small files of the state folder, which
 // several servers share.
 package files
@@ -35,6 +38,7 @@ type Scope struct {
 	confined bool
 	folders  []folder
 	private  []Private
+	tags     *tags                  // nil if names are shown as they are
 	stdin    func() ([]byte, error) // nil unless "-" means standard input
 }
 
@@ -111,7 +115,7 @@ func (s *Scope) Abs(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(root, rel), nil
+	return filepath.Join(root, s.Tagged(rel)), nil
 }
 
 // locate splits a path into an allowed folder and a link-free path inside it.
@@ -127,7 +131,11 @@ func (s *Scope) locate(path string) (root, rel string, err error) {
 	if len(path) > maxPathLength {
 		return "", "", fmt.Errorf("the path is longer than %d bytes: give a file's name, not its content", maxPathLength)
 	}
-	if abs := s.absolute(path); s.onAllowedVolume(abs) {
+	abs, isUnique := s.untag(s.absolute(path))
+	if !isUnique {
+		return "", "", ambiguous(path)
+	}
+	if s.onAllowedVolume(abs) {
 		target := resolve(abs)
 		if root, rel, ok := s.split(target); ok {
 			return root, rel, s.checkName(path, target)
@@ -151,7 +159,8 @@ func (s *Scope) absolute(path string) string {
 	if len(s.folders) > 1 && filepath.IsLocal(path) {
 		for _, wanted := range []string{path, filepath.Dir(path)} {
 			for _, f := range s.folders {
-				if _, err := os.Lstat(filepath.Join(f.real, wanted)); err == nil {
+				candidate, _ := s.untag(filepath.Join(f.real, wanted)) // locate reports one that is ambiguous
+				if _, err := os.Lstat(candidate); err == nil {
 					return filepath.Join(f.real, path)
 				}
 			}
@@ -244,7 +253,7 @@ func (s *Scope) descend(path string, dir *os.Root, name string) (*os.Root, error
 		return nil, s.missing(path, dir, name, err)
 	}
 	if !named.IsDir() {
-		return nil, refusal(fs.ErrNotExist, "%s was not found: %s is not a folder", path, name)
+		return nil, refusal(fs.ErrNotExist, "%s was not found: %s is not a folder", path, s.Tagged(name))
 	}
 	next, err := dir.OpenRoot(name)
 	if err != nil {

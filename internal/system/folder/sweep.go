@@ -65,16 +65,21 @@ func (t Tree) excludes(root, path string) bool {
 	names := append(strings.Split(below, string(filepath.Separator)), below)
 	return slices.ContainsFunc(t.Exclude, func(pattern string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			matched, _ := filepath.Match(pattern, name) // Count has checked the pattern
+			matched, _ := match(pattern, name) // Count has checked the pattern
 			return matched
 		})
 	})
 }
 
+// match is filepath.Match, except that a tag's brackets stand for themselves.
+func match(pattern, name string) (bool, error) {
+	return filepath.Match(strings.ReplaceAll(pattern, files.TagStart, "[[]"+files.TagStart[1:]), name)
+}
+
 // Count returns how many files there are to do, and how many are excluded. Having none is an error.
 func (t Tree) Count() (total, excluded int, err error) {
 	for _, pattern := range t.Exclude {
-		if _, err := filepath.Match(pattern, ""); err != nil {
+		if _, err := match(pattern, ""); err != nil {
 			return 0, 0, fmt.Errorf("exclude holds %q, which is no pattern: use *, ? and [a-z]", pattern)
 		}
 	}

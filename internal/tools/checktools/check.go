@@ -84,7 +84,7 @@ func verify(ctx context.Context, env *job.Env, in input.PDF) (results.Verified, 
 	}
 	result := results.OfVerification(checked.Checked, report, occupied)
 	if problem != nil {
-		result.Note = input.Withhold(env, fmt.Sprintf("Only the full check was run: %v.", problem))
+		result.Note = fmt.Sprintf("Only the full check was run: %v.", problem)
 	}
 	return result, err
 }

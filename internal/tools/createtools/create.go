@@ -7,6 +7,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/create"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
@@ -24,7 +25,9 @@ type Created struct {
 }
 
 // Text implements job.Texter.
-func (c Created) Text() string { return strings.TrimSpace("Wrote "+c.Output+". "+c.Note) + "\n" }
+func (c Created) Text() string {
+	return strings.TrimSpace("Wrote "+inert.Line(c.Output)+". "+c.Note) + "\n"
+}
 
 // PDF is the tool create_pdf.
 var PDF = job.Job[Request, Created]{

@@ -14,6 +14,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/present/report"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/system/folder"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/input"
@@ -81,7 +82,6 @@ func (o options) check(ctx context.Context, env *job.Env, roots []string, each f
 		return checktools.File.Call(ctx, env, o.forFile(path))
 	}, func(path string, checked results.CheckedFile, err error) {
 		f := brief(path, checked, err)
-		f.Path, f.Error = input.Withhold(env, f.Path), input.Withhold(env, f.Error)
 		mu.Lock()
 		summary.add(f)
 		mu.Unlock()
@@ -106,9 +106,9 @@ func (o options) writeReport(ctx context.Context, env *job.Env, roots []string, 
 	page := report.Report{Outcome: summary.Outcome, Name: report.MaskName(env.Providers, strings.Join(roots, ", ")), Tally: summary.Summary}
 	pictureBytes := 0
 	for _, f := range summary.Files {
-		row := report.Row{Name: report.MaskName(env.Providers, f.source), Outcome: f.Outcome, Detail: cmp.Or(report.MaskName(env.Providers, f.Error), f.Detail)}
+		row := report.Row{Name: report.MaskName(env.Providers, f.Path), Outcome: f.Outcome, Detail: cmp.Or(report.MaskName(env.Providers, f.Error), f.Detail)}
 		if f.Findings > 0 && f.Outcome != string(check.Clean) && len(page.Sections) < maxSections && pictureBytes < maxPictureBytes {
-			section, err := reporttools.Describe.Call(ctx, env, reporttools.SectionRequest{FileRequest: o.forFile(f.source), MaxPages: maxSectionPages})
+			section, err := reporttools.Describe.Call(ctx, env, reporttools.SectionRequest{FileRequest: o.forFile(f.Path), MaxPages: maxSectionPages})
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -151,7 +151,7 @@ var CheckVerb = job.Command[checkRequest]{
 			console.Print(result)
 		}
 		if err == nil && in.ReportPath != "" {
-			fmt.Fprintf(console.Err, "Wrote the report %s.\n", in.ReportPath)
+			fmt.Fprintf(console.Err, "Wrote the report %s.\n", inert.Line(in.ReportPath))
 		}
 		return err
 	},

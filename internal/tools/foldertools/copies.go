@@ -8,6 +8,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/redact"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 )
@@ -36,13 +37,13 @@ func (c copied) Text() (text string) {
 		if c.Output == nil {
 			label = "NOT COPIED"
 		}
-		text = fmt.Sprintf("%s  %s\n%12s%s: %s\n", label, c.File, "", c.NotScanned[0].Source, c.NotScanned[0].Reason)
+		text = fmt.Sprintf("%s  %s\n%12s%s: %s\n", label, inert.Line(c.File), "", c.NotScanned[0].Source, c.NotScanned[0].Reason)
 	}
 	if len(c.StillVisibleOn) > 0 {
-		text += fmt.Sprintf("LOOK AT     %s\n%12sremoved text is still visible on %s\n", *c.Output, "", doc.PageList(c.StillVisibleOn))
+		text += fmt.Sprintf("LOOK AT     %s\n%12sremoved text is still visible on %s\n", inert.Line(*c.Output), "", doc.PageList(c.StillVisibleOn))
 	}
 	if c.NameHoldsValue {
-		text += fmt.Sprintf("RENAME      %s\n%12sits name holds a value that was to go\n", *c.Output, "")
+		text += fmt.Sprintf("RENAME      %s\n%12sits name holds a value that was to go\n", inert.Line(*c.Output), "")
 	}
 	return text
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 	"github.com/lacuna-mcp/lacuna/internal/system/folder"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 )
@@ -77,7 +78,7 @@ func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *
 		return err
 	}
 	if r.journal, err = folder.OpenJournal(env.Settings.StateDir, outputDir); err != nil {
-		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", err)
+		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", inert.Line(err.Error()))
 	}
 	defer r.journal.Close()
 	bar, counts := &bar{console: console}, redactCounts{excluded: excluded, isFound: make([]bool, len(in.Texts))}

@@ -10,6 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/check"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/reporttools"
 )
 
@@ -50,8 +51,6 @@ type File struct {
 	Findings int      `json:"findings,omitempty"`
 	Detail   string   `json:"detail,omitempty" help:"the main reason for the outcome"`
 	Error    string   `json:"error,omitempty"`
-
-	source string // Path, before anything was withheld
 }
 
 func (f File) rank() int {
@@ -60,9 +59,9 @@ func (f File) rank() int {
 
 func brief(path string, c results.CheckedFile, err error) File {
 	if err != nil {
-		return File{Path: path, Outcome: failed, Error: err.Error(), source: path}
+		return File{Path: path, Outcome: failed, Error: err.Error()}
 	}
-	f := File{Path: path, Outcome: string(c.Outcome), Format: c.Format, Findings: c.TotalFindings, Leaks: len(c.Survivors), source: path}
+	f := File{Path: path, Outcome: string(c.Outcome), Format: c.Format, Findings: c.TotalFindings, Leaks: len(c.Survivors)}
 	if f.Leaks > 0 {
 		f.Detail = fmt.Sprintf("page %d: %s", c.Survivors[0].Page+1, c.Survivors[0].How)
 	}
@@ -162,7 +161,8 @@ func (s Summary) Text() string {
 	var text strings.Builder
 	listed := min(len(s.Files), s.Checked-s.Counts.Clean-max(s.Counts.Review-maxReviews, 0))
 	for _, f := range s.Files[:listed] {
-		fmt.Fprintf(&text, "%-10s  %s\n%12s%s\n", strings.ToUpper(f.Outcome), f.Path, "", cmp.Or(f.Error, f.Detail))
+		reason := inert.Line(cmp.Or(f.Error, f.Detail))
+		fmt.Fprintf(&text, "%-10s  %s\n%12s%s\n", strings.ToUpper(f.Outcome), inert.Line(f.Path), "", reason)
 	}
 	if more := s.Checked - s.Counts.Clean - listed; more > 0 {
 		fmt.Fprintf(&text, "and %d more, which --json lists\n", more)

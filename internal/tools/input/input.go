@@ -3,7 +3,6 @@ package input
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -74,23 +73,12 @@ func OpenToEdit(ctx context.Context, env *job.Env, path string, options doc.Opti
 }
 
 func open(env *job.Env, path string, read func(*doc.Source) (*doc.Document, error)) (*doc.Document, error) {
-	path = Unmask(env, path)
 	file, err := env.Files.Open(path)
 	if err != nil {
-		return nil, withheld(env, err)
+		return nil, err
 	}
 	defer file.Close()
-	return read(doc.NewSource(path, file, file.Size(), func() ([]byte, error) {
-		data, err := file.ReadAll(files.MaxSize)
-		return data, withheld(env, err)
-	}))
-}
-
-func withheld(env *job.Env, err error) error {
-	if err == nil || Withhold(env, err.Error()) == err.Error() {
-		return err
-	}
-	return errors.New(Withhold(env, err.Error()))
+	return read(doc.NewSource(path, file, file.Size(), func() ([]byte, error) { return file.ReadAll(files.MaxSize) }))
 }
 
 // Read reads a source with the program's formats, and its one reader of pictures.

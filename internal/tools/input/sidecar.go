@@ -12,7 +12,7 @@ import (
 // Sidecar returns the audit beside the file that a document was read from. It returns neither
 // a report nor an error if there is none.
 func Sidecar(env *job.Env, path string, d *doc.Document) (*audit.Report, error) {
-	sidecar, err := env.Files.ReadFile(audit.SidecarPath(Unmask(env, path)))
+	sidecar, err := env.Files.ReadFile(audit.SidecarPath(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 )
 
 // A Console is the command line's input, output and exit code. Its methods are
@@ -36,7 +38,7 @@ func (c *Console) PrintFor(file string, result any) {
 		c.Exit(coder.ExitCode())
 	}
 	if texter, ok := result.(Texter); ok && !c.JSON {
-		text := texter.Text()
+		text, file := texter.Text(), inert.Line(file)
 		if first, _, _ := strings.Cut(text, "\n"); text != "" && !strings.Contains(first, file) {
 			text = "==> " + file + " <==\n" + strings.TrimSuffix(text, "\n") + "\n"
 		}
@@ -51,7 +53,7 @@ func (c *Console) PrintFor(file string, result any) {
 		c.Fail("", err)
 		return
 	}
-	c.write(string(append(line, '\n')))
+	c.write(inert.JSON(line) + "\n")
 }
 
 // Fail reports an error on stderr and takes its exit code. Given the file that
@@ -77,7 +79,7 @@ func (c *Console) Fail(file string, err error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	fmt.Fprintln(c.Err, "lacuna:", inert(message))
+	fmt.Fprintln(c.Err, "lacuna:", inert.Line(message))
 }
 
 // Exit makes code the exit code, unless there is a worse one already.
@@ -110,7 +112,7 @@ func severity(code int) int {
 
 func (c *Console) write(text string) {
 	if c.OutIsTerminal {
-		text = inert(text)
+		text = forTerminal(text)
 	}
 	c.mu.Lock()
 	_, err := io.WriteString(c.Out, text)
@@ -120,9 +122,8 @@ func (c *Console) write(text string) {
 	}
 }
 
-// inert replaces the control characters by which a document or a file name
-// could give orders to a terminal.
-func inert(text string) string {
+// forTerminal replaces the control characters by which a document's text could give orders to a terminal.
+func forTerminal(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return unicode.ReplacementChar

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/present/filename"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 )
@@ -32,8 +34,10 @@ type Env struct {
 	Formats doc.Formats
 	// Providers join every Detector. Setup adds the policy's terms here.
 	Providers []detect.Provider
-	// Withheld, if set, finds the terms that must not reach a model even in a file's name.
+	// Withheld, if set, finds the terms that must not reach a model, even in a file's name.
 	Withheld detect.Provider
+	// SpareKey makes the tags in file names if the state folder cannot keep a key. A worker has its server's.
+	SpareKey string
 	// Workers is nil where jobs run in this process.
 	Workers Workers
 
@@ -66,7 +70,14 @@ func ServerEnv(s *settings.Settings, folders []string) (*Env, error) {
 	if err != nil {
 		return nil, fmt.Errorf("allowed folder (DIR or LACUNA_ALLOWED_DIRS): %w", err)
 	}
-	return &Env{Settings: s, Files: scope, Raw: s.AllowRaw, values: &sync.Map{}, cache: &cache{}, reported: &atomic.Bool{}}, nil
+	env := &Env{
+		Settings: s, Files: scope, Raw: s.AllowRaw, SpareKey: rand.Text(),
+		values: &sync.Map{}, cache: &cache{}, reported: &atomic.Bool{},
+	}
+	// The tagger is made at first use, when Setup has completed the Env.
+	tagger := sync.OnceValue(func() *filename.Tagger { return filename.NewTagger(s.StateDir, env.SpareKey, env.Withheld) })
+	scope.TagNames(func(name string) string { return tagger().Tag(name) })
+	return env, nil
 }
 
 // Observed returns the Env for one call, which reports to o.

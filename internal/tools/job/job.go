@@ -135,6 +135,7 @@ type Resource struct {
 
 // A Texter is a result with a form for people, which the command line prints,
 // exactly as returned, unless --json is given. Other results print as JSON.
+// Text must pass any file name through inert.Line.
 type Texter interface{ Text() string }
 
 // An ExitCoder is a result that sets the command line's exit code.

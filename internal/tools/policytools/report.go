@@ -7,6 +7,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc/span"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/policy"
@@ -106,6 +107,7 @@ func (r report) ExitCode() int {
 // Text gives a line to each finding, in the form that editors link to the place.
 func (r report) Text() string {
 	var out strings.Builder
+	path := inert.Line(r.Path)
 	for _, v := range r.Violations {
 		where, what, advice := fmt.Sprintf("%d:%d", v.Line, v.Column), "protected name", "write "+v.Placeholder+" instead"
 		if v.Place != "" {
@@ -120,18 +122,18 @@ func (r report) Text() string {
 		if v.OutputMode == "omit" {
 			advice = "leave it out"
 		}
-		fmt.Fprintf(&out, "%s:%s: %s: %s\n", r.Path, where, what, advice)
+		fmt.Fprintf(&out, "%s:%s: %s: %s\n", path, where, what, advice)
 	}
 	for _, s := range r.Suspects {
-		fmt.Fprintf(&out, "%s:%d:%d: suspicious %s %q\n", r.Path, s.Line, s.Column, s.Label, s.Text)
+		fmt.Fprintf(&out, "%s:%d:%d: suspicious %s %q\n", path, s.Line, s.Column, s.Label, s.Text)
 	}
 	if r.Coverage != nil {
 		for _, gap := range r.Coverage.NotScanned {
-			fmt.Fprintf(&out, "%s: %s: not read: %s\n", r.Path, gap.Source, gap.Reason)
+			fmt.Fprintf(&out, "%s: %s: not read: %s\n", path, gap.Source, gap.Reason)
 		}
 	}
 	if r.Clean {
-		fmt.Fprintf(&out, "%s: clean\n", r.Path)
+		fmt.Fprintf(&out, "%s: clean\n", path)
 	}
 	return out.String()
 }

@@ -30,14 +30,6 @@ func Setup(env *job.Env) error {
 	return nil
 }
 
-// Withheld returns the policy if its entities must never reach the model, and otherwise nil.
-func Withheld(env *job.Env) *policy.Policy {
-	if p := loaded(env); p != nil && p.Preverification {
-		return p
-	}
-	return nil
-}
-
 func loaded(env *job.Env) *policy.Policy { return job.Lookup[*policy.Policy](env) }
 
 func hasPolicy(env *job.Env) bool { return loaded(env) != nil }
@@ -54,7 +46,7 @@ var ReadClean = job.Job[input.TextFile, cleanText]{
 	Description: "Returns a file's text with the user's protected names replaced by placeholders, and identifiers masked. " +
 		"Read files with this, never by other means, and keep the placeholders in what you write. It cannot be reversed; protect can.",
 	Toolset: settings.Policy,
-	When:    func(env *job.Env) bool { return Withheld(env) != nil },
+	When:    func(env *job.Env) bool { return env.Withheld != nil },
 	Run: func(ctx context.Context, env *job.Env, in input.TextFile) (cleanText, error) {
 		source, err := input.Transcribe.Call(ctx, env, in)
 		if err != nil {
@@ -90,7 +82,7 @@ var VerifyFile = job.Job[input.TextFile, report]{
 	Toolset:     settings.Policy,
 	When:        hasPolicy,
 	Run: func(ctx context.Context, env *job.Env, in input.TextFile) (report, error) {
-		show := Withheld(env) == nil
+		show := env.Withheld == nil
 		return verifyFile(ctx, env, in, detail{entity: show, match: show, suspects: true})
 	},
 }

@@ -32,7 +32,7 @@ var Verify = job.Command[verifyRequest]{
 		if !hasPolicy(env) {
 			return errors.New("no policy: give --config, set LACUNA_CONFIG, or put protected.yaml in this folder")
 		}
-		named := env.Raw || Withheld(env) == nil // an agent may be reading the hook's output
+		named := env.Raw || env.Withheld == nil // an agent may be reading the hook's output
 		show := detail{entity: named, match: named, suspects: in.ShowSuspicious}
 		for _, path := range in.Paths {
 			switch r, err := verifyFile(ctx, env, input.TextFile{Path: path, Password: in.Password}, show); {

@@ -9,6 +9,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/redact"
 	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
@@ -73,7 +74,7 @@ func (r RedactedFile) Text() string {
 		if r.Format == doc.PDF {
 			done += ", " + results.Count(r.RegionCount, "region") + " cleared"
 		}
-		fmt.Fprintf(&text, "Wrote %s and its audit: %s. Verdict: %s.\n", *r.Output, done, *r.Verdict)
+		fmt.Fprintf(&text, "Wrote %s and its audit: %s. Verdict: %s.\n", inert.Line(*r.Output), done, *r.Verdict)
 		var removed []string
 		for _, removal := range r.Audit.Removed {
 			removed = append(removed, fmt.Sprintf("%s (%d)", removal.What, removal.Count))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
@@ -70,7 +71,7 @@ func (r Result) Text() string {
 	fmt.Fprintf(&text, "%s: %s\n", strings.ToUpper(strings.ReplaceAll(r.Verdict, "_", " ")), r.Summary)
 	row := func(label string, value *string) {
 		if value != nil {
-			fmt.Fprintf(&text, "  %-12s %s\n", label, *value)
+			fmt.Fprintf(&text, "  %-12s %s\n", label, inert.Line(*value))
 		}
 	}
 	row("Fingerprint", r.SealFingerprint)

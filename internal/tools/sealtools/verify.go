@@ -67,7 +67,9 @@ func verify(_ context.Context, env *job.Env, in Request) (Result, error) {
 	}
 	origin := seal.FindOrigin(env.Settings.StateDir, *result.OutputSHA256)
 	if origin != nil {
-		result.SourceFilename, result.InputSHA256, result.OutputFilename = &origin.SourceFilename, &origin.InputSHA256, &origin.OutputFilename
+		result.InputSHA256 = &origin.InputSHA256
+		result.SourceFilename = new(env.Files.Tagged(origin.SourceFilename))
+		result.OutputFilename = new(env.Files.Tagged(origin.OutputFilename))
 	}
 	result.readReport(data, in.Password, origin)
 	result.checkOrigin(expected)

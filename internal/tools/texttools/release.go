@@ -14,7 +14,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/text/vault"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
-	"github.com/lacuna-mcp/lacuna/internal/tools/policytools"
+	"github.com/lacuna-mcp/lacuna/policy"
 )
 
 // outcome is the part of a result that says how a vault.Restored went.
@@ -88,17 +88,18 @@ var ReleaseToClient = job.Job[draftRequest, clientResult]{
 
 func releaseToClient(_ context.Context, env *job.Env, in draftRequest) (clientResult, error) {
 	warning := "This text holds the real values, and they are now part of the conversation."
-	policy, withheld := policytools.Withheld(env), false
+	terms, _ := env.Withheld.(*policy.Policy)
+	withheld := false
 	r, err := release(env, in, func(value string) bool {
-		isTerm := policy != nil && len(policy.Verify(value)) > 0
+		isTerm := terms != nil && len(terms.Verify(value)) > 0
 		withheld = withheld || isTerm
 		return !isTerm
 	})
 	if err != nil {
 		return clientResult{}, err
 	}
-	if policy != nil { // an entity that another finding cut in two comes together only here
-		r.Text = policy.Obfuscate(r.Text)
+	if terms != nil { // an entity that another finding cut in two comes together only here
+		r.Text = terms.Obfuscate(r.Text)
 	}
 	if withheld {
 		warning += " Tokens for the policy's protected names were kept: only release_to_file restores those."
