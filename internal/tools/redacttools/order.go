@@ -52,6 +52,7 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 		grant.Used()
 		result.Notes = append(result.Notes, grant.Notice)
 	}
+	origin.SourceFilename = env.Files.RealName(o.path) // verify_seal tags it again for a model
 	if result.Sealed && origin.Keep(env.Settings.StateDir, audit.Hash(result.File)) != nil {
 		result.Notes = append(result.Notes, "The state folder cannot be written, so verify_seal will not name this file's source.")
 	}
