@@ -21,6 +21,7 @@ func TestIdentifiers(t *testing.T) {
 		"«+14155552671».txt", "«4111111111111111».csv", "visa_«4111_1111_1111_1111».pdf", "smith_DOB_«1984-03-15».pdf",
 		"dob_«03_15_1984».pdf", "dob-«19840315».pdf", "«AB123456C»_p60.pdf", "NHS_«9434765919».pdf",
 		"passport_«X1234567».jpg", "«GB82WEST12345698765432».pdf", "smith_20240315_«219099999».pdf",
+		"smith«219099999».pdf", "«219099999»Garcia.pdf", "«２１９-０９-９９９９».pdf",
 
 		"IMG_20240315_101500.jpg", "PXL_20240315_101500123.jpg", "2024-03-15 minutes.docx", "20240315101500.pdf",
 		"Screenshot 2024-03-15 at 10.15.00.png", "report_v1.2.3.pdf", "setup-1.2.3.4.zip", "ABC000101.pdf",
@@ -28,7 +29,7 @@ func TestIdentifiers(t *testing.T) {
 		"account_2024.pdf", "accounts_2023-2024.xlsx", "icon@2x.png", "scan0001.pdf", "1040_2023.pdf", "Q3_2024.xlsx",
 		"550e8400-e29b-41d4-a716-446655440000.pdf", "d41d8cd98f00b204e9800998ecf8427e.pdf", "password_reset_v2.docx",
 		"invoice_10432.pdf", "2024031510.log", "100%.pdf", "passport_scan_2.jpg", "card_20240315_101500.jpg",
-		"MRN_[withheld-4111111111111111].pdf", "2403.12345v2.pdf", "1710496800123.jpg",
+		"MRN_[withheld-4111111111111111].pdf", "2403.12345v2.pdf", "1710496800123.jpg", "SMITH001234567.pdf",
 	} {
 		name := strings.NewReplacer("«", "", "»", "").Replace(want)
 		for _, suffix := range []string{"", audit.SidecarPath("")} {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
@@ -19,7 +20,7 @@ var (
 // Identifiers returns the identifiers in the name of one file or folder, sorted and apart. They never
 // include its extension, and a sidecar's name has the same ones as its file's.
 func Identifiers(name string) []detect.Finding {
-	if !strings.ContainsAny(name, "0123456789@") {
+	if !strings.ContainsFunc(name, unicode.IsDigit) && !strings.Contains(name, "@") {
 		return nil
 	}
 	name = withoutTags(strings.TrimSuffix(name, audit.SidecarPath("")))

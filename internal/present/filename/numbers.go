@@ -22,7 +22,7 @@ var (
 	timestamp     = lazily(`^(` + year + `([- ]` + year + `)?|` + date + `([-_ T]?\d{1,6}|[-_ T]\d\d[-_. ]\d\d[-_. ]\d\d)?)$`)
 	// Cameras write the time to the millisecond, in nine digits.
 	cameraTime  = lazily(date + `[-_]([01]\d|2[0-3])[0-5]\d[0-5]\d{4}$`)
-	batesNumber = lazily(`([A-Z][-_ ]00\d{7}|000\d{6})$`)
+	batesNumber = lazily(`([A-Z][-_ ]?00\d{7}|000\d{6})$`)
 	version     = lazily(`^\d{1,2}(\.\d{1,2}){3}$`)
 )
 
@@ -47,13 +47,23 @@ func numbers(detector *detect.Detector, text string) (found []detect.Finding) {
 }
 
 func isBareNumber(text string, start, end int) bool {
-	// Digits that touch a letter are part of a hash, a Bates number or a temporary name.
-	touchesLetter := endsWith(text[:start], 1, isLetter) || startsWith(text[end:], 1, isLetter)
-	if touchesLetter || !bareNumber().MatchString(text[start:end]) {
+	if !bareNumber().MatchString(text[start:end]) {
+		return false
+	}
+	// Digits that touch any word but a person's name are part of a hash, a Bates number or a temporary name.
+	before := text[len(strings.TrimRightFunc(text[:start], isLetter)):start]
+	after := text[end : len(text)-len(strings.TrimLeftFunc(text[end:], isLetter))]
+	if before+after != "" && !isPersonsName(before) && !isPersonsName(after) {
 		return false
 	}
 	isTime := timestamp().MatchString(text[start:end]) || cameraTime().MatchString(text[:end])
 	return !isTime && !batesNumber().MatchString(text[:end])
+}
+
+func isPersonsName(word string) bool {
+	word = strings.ToLower(word)
+	isHex := strings.Trim(word, "abcdef") == ""
+	return !isHex && (detect.IsSurname(word) || detect.IsGivenName(word))
 }
 
 // isOrdinary reports whether a finding is only the date or version of the file, as in "account_2024".
