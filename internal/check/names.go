@@ -2,7 +2,9 @@ package check
 
 import (
 	"slices"
+	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
@@ -34,18 +36,7 @@ func (j *judgement) judgeNames() {
 	if len(j.captions) == 0 {
 		return
 	}
-	digest := doc.NewBuilder(&doc.Part{})
-	for _, c := range j.captions {
-		part := j.parts[c.Part]
-		digest.Add(doc.Block{}, doc.Labels{Heading: part.Label(int(c.Block))}, part.Slice(c.Span))
-	}
-	var named []caption
-	for _, h := range search.Detect([]*doc.Part{digest.Part}, search.Query{Kinds: []detect.Kind{detect.Person}})[0] {
-		c := j.captions[h.Block]
-		shift := c.Start - digest.Blocks[h.Block].Start
-		c.Start, c.End = h.Start+shift, h.End+shift
-		named = append(named, c)
-	}
+	named := j.detectNames()
 	sightings := j.findNames(named)
 	for _, c := range named {
 		part := j.parts[c.Part]
@@ -58,6 +49,30 @@ func (j *judgement) judgeNames() {
 			j.add(c.Finding)
 		}
 	}
+}
+
+// leastConfidence parts names, to which the model gives 0.8 or more, from
+// headings such as "Blank Page" and "Annex B", to which it gives under 0.4.
+const leastConfidence = 0.5
+
+// detectNames returns a caption for each name in the captions, cut down to that name.
+func (j *judgement) detectNames() (named []caption) {
+	digest := doc.NewBuilder(&doc.Part{})
+	for _, c := range j.captions {
+		part := j.parts[c.Part]
+		digest.Add(doc.Block{}, doc.Labels{Heading: part.Label(int(c.Block))}, part.Slice(c.Span))
+	}
+	for _, f := range detect.New([]detect.Kind{detect.Person}).Find(digest.Text) {
+		i := digest.BlockAt(int32(f.Start))
+		if f.Confidence < leastConfidence || i == len(j.captions) || int32(f.End) <= digest.Blocks[i].Start {
+			continue // a guess, or in a label
+		}
+		c, block := j.captions[i], digest.Blocks[i]
+		shift := c.Start - block.Start
+		c.Start, c.End = max(int32(f.Start), block.Start)+shift, min(int32(f.End), block.End)+shift
+		named = append(named, c)
+	}
+	return named
 }
 
 // A personName is the first and last words of a name, folded. They are the same if it has only one.
@@ -80,12 +95,12 @@ func nameIn(text string) (name personName, ok bool) {
 			name.first = folded
 		}
 		name.last = folded
-		ok = ok || name.first != name.last || !unicode.IsLower([]rune(word)[0])
+		ok = ok || name.first != name.last || !startsInLowerCase(word)
 	}
 	return name, ok
 }
 
-func isInitial(word string) bool { return len([]rune(word)) == 1 }
+func isInitial(word string) bool { return utf8.RuneCountInString(word) == 1 }
 
 // findNames looks for the captions' names in any order, with or without a middle name or initial.
 func (j *judgement) findNames(named []caption) map[nameSighting]bool {
@@ -110,31 +125,40 @@ func (j *judgement) findNames(named []caption) map[nameSighting]bool {
 	return sightings
 }
 
-// sightNames notes each wanted word of a block, alone and with the wanted words just before it.
+// sightNames notes each wanted word of a block, alone and with the capitalised words that lead up to it.
 func sightNames(sightings map[nameSighting]bool, by *doc.Document, part *doc.Part, block int, wanted map[string]bool) {
 	const mostWords = 4 // in one name
-	var recent []string // the wanted words since the last that can be no part of a name
+	var phrase []string
+	done := part.Blocks[block].Start
 	for word, at := range wordsIn(part, block) {
-		folded := detect.Fold(word)
-		switch {
-		case by != nil && !part.Shows(at):
-			recent = recent[:0]
-		case wanted[folded]:
-			recent = append(recent, folded)
-			for _, earlier := range recent {
-				sightings[nameSighting{by, personName{earlier, folded}}] = true
-				sightings[nameSighting{by, personName{folded, earlier}}] = true
-			}
-		case len(recent) == 0 || isInitial(word):
-		case detect.IsCommonWord(folded) && !isParticle(folded):
-			recent = recent[:0]
-		default: // a middle name
-			recent = append(recent, "")
+		folded, gap := detect.Fold(word), part.Text[done:at.Start]
+		done = at.End
+		startsLine := strings.Contains(gap, "\n") && len(phrase) > 0 && !wanted[phrase[len(phrase)-1]]
+		if startsLine || strings.ContainsAny(gap, ":;") {
+			phrase = phrase[:0]
 		}
-		if len(recent) == mostWords {
-			recent = slices.Delete(recent, 0, 1)
+		isOrdinary := !wanted[folded] && !isParticle(folded) && startsInLowerCase(word)
+		switch {
+		case isOrdinary || by != nil && !part.Shows(at):
+			phrase = phrase[:0]
+		case !isInitial(word):
+			phrase = append(phrase[max(len(phrase)+1-mostWords, 0):], folded)
+		}
+		if !wanted[folded] || len(phrase) == 0 {
+			continue
+		}
+		for _, earlier := range phrase {
+			sightings[nameSighting{by, personName{earlier, folded}}] = true
+		}
+		if len(phrase) == 2 { // "Holloway, Margaret", but not "John Holloway, Margaret Smith"
+			sightings[nameSighting{by, personName{folded, phrase[0]}}] = true
 		}
 	}
+}
+
+func startsInLowerCase(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLower(first)
 }
 
 func isParticle(word string) bool {

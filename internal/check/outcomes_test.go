@@ -175,6 +175,7 @@ func TestNamesAndLinksThatARedactionLeftBehind(t *testing.T) {
 	wantLeaks(t, map[string][]byte{
 		"a bookmark":                page(witness+blackBox, named),
 		"a relative is shown":       page(shows("John Holloway and Margaret Smith"), named),
+		"a list of other people":    page(shows("John Holloway, Margaret Smith"), named),
 		"a note":                    page(witness+blackBox, annotation("/Subtype/Text/Rect[9 9 29 29]/Contents("+remark+")")),
 		"a link on the box":         page(witness+blackBox, link("140 696 250 711")),
 		"a link on a placeholder":   linked("[REDACTED]"),
@@ -183,13 +184,15 @@ func TestNamesAndLinksThatARedactionLeftBehind(t *testing.T) {
 	}, map[string][]byte{
 		"a field's background": page(witness+"q 0.9 g 140 696 110 15 re f Q", named,
 			annotation("/Subtype/Widget/FT/Tx/T(who)/V(Alice)/Rect[140 696 250 711]")),
-		"no signs":             page(witness, named),
-		"the name reversed":    page(shows("HOLLOWAY, Margaret"), named),
-		"with an initial":      page(shows("Margaret J. Holloway"), named),
-		"an ordinary bookmark": page(witness+blackBox, bookmark("Summary of the Evidence")),
-		"a link beside a box":  page(witness+blackBox, link("72 696 136 711")),
-		"a link on words":      linked("write to us"),
-		"a reviewer's name":    commented(highlighted("black"), "Margaret Holloway", remark),
+		"no signs":              page(witness, named),
+		"the name reversed":     page(shows("HOLLOWAY, Margaret"), named),
+		"with a middle name":    page(shows("Margaret Jane Holloway"), named),
+		"a heading like a name": page(witness+blackBox, bookmark("Blank Page")),
+		"with an initial":       page(shows("Margaret J. Holloway"), named),
+		"an ordinary bookmark":  page(witness+blackBox, bookmark("Summary of the Evidence")),
+		"a link beside a box":   page(witness+blackBox, link("72 696 136 711")),
+		"a link on words":       linked("write to us"),
+		"a reviewer's name":     commented(highlighted("black"), "Margaret Holloway", remark),
 	})
 }
 
@@ -265,8 +268,10 @@ func TestLabelsAndArtwork(t *testing.T) {
 		"a number under a banner":       banner(pdftest.Secret),
 		"words that were typed over":    page(witness + "q 1 g 70 696 70 15 re f Q " + pdftest.Text(72, 700, "A person")),
 	}, map[string][]byte{
-		"a date on each box":            twice(7, "05/11/2021"),
-		"an exemption code":             twice(12, `\(b\)\(6\)`),
+		"a date on each box": twice(7, "05/11/2021"),
+		"an exemption code":  twice(12, `\(b\)\(6\)`),
+		"a caption under a figure": page(witness + pdftest.Text(80, 500, "The witness") +
+			"q 1 g 72 400 300 200 re f 0 1 0 rg 90 410 40 60 re f Q"),
 		"a short code":                  twice(7, `s.40\(2\)`),
 		"a running head under a banner": banner("Executive summary"),
 	})

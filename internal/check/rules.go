@@ -133,21 +133,20 @@ func (j *judgement) judgeBlocks(index int) {
 			j.add(f)
 			continue
 		}
-		// Whose readers fail to see it: the document's own, or those of the one that holds it.
 		viewer, isOffered := part.Document, false
 		switch {
-		case block.Hiding == doc.Visible:
+		case block.Hiding == doc.Visible: // it is the readers of a host who fail to see it
 			concealing := j.concealedIn(part.Document)
 			by := cmp.Or(concealing, host)
 			f.Hiding, viewer, isOffered = by.Hiding, by.Parent, concealing == nil
-			if !isOffered && by.IsListed() {
+			if by.IsListed() {
 				j.addCaption(f, viewer)
 			}
-		case block.Has(doc.Option) || block.Hiding == doc.Attachment:
-			isOffered = !j.hasSigns(viewer)
-		}
-		if mayNameRedacted(block.Hiding) {
+		case mayNameRedacted(block.Hiding):
 			j.addCaption(f, viewer)
+			isOffered = block.Hiding == doc.Attachment && !j.hasSigns(viewer)
+		case block.Has(doc.Option):
+			isOffered = !j.hasSigns(viewer)
 		}
 		j.judgeIdentifiers(f, viewer, ownHits, isOffered)
 		j.judgeCopies(f, viewer, ownCopies, ownHits)
