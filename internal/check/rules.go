@@ -99,7 +99,8 @@ func (j *judgement) judgeHiddenSpans(index int) {
 				f.Severity = Leak
 			}
 		}
-		if f.Severity != Leak && hidden.Hiding == doc.Overlapped && !hidden.InPicture { // a banner may be there to hide a name
+		isUnderBanner := hidden.Hiding == doc.Overlapped && !hidden.InPicture
+		if isUnderBanner && f.Severity != Leak { // the banner may be there to hide a name
 			j.captions = append(j.captions, caption{f, part.Document})
 		}
 		j.add(f)

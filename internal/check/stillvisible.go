@@ -8,7 +8,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
-// mostStillVisible bounds the parts that one finding lists, since a name can be covered on every page and shown on each.
+// mostStillVisible bounds the parts that one finding lists, since a name can be covered and shown on every page.
 const mostStillVisible = 100
 
 // noteStillVisible fills in StillVisibleOn. Somebody wanted the covered words gone,

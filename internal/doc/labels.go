@@ -37,7 +37,8 @@ var (
 	foiaCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(foiaCode) })
 	// shortCodes could be ordinary text too: b6, b7C, Ex. 4, s.40(2), s 47F, Reg 13, PII.
 	shortCodes = sync.OnceValue(func() *regexp.Regexp {
-		const code = `(?:b|ex|exemption|s|section|reg|regulation|art|article)\.? ?\d{1,2}[a-f]?(?: ?\(\w{1,3}\))*|PII|PHI`
+		const prefix = `(?:b|ex|exemption|s|section|reg|regulation|art|article)`
+		const code = prefix + `\.? ?\d{1,2}[a-f]?(?: ?\(\w{1,3}\))*|PII|PHI`
 		return regexp.MustCompile(`(?i)^(?:(?:FOIA? )?(?:` + code + `)[,;/ ]*)+$`)
 	})
 	numericDates = sync.OnceValue(func() *regexp.Regexp {
@@ -147,5 +148,6 @@ func endsInCitation(before string) bool {
 	}
 	before = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(before)), "s")
 	isLast := func(word string) bool { return strings.HasSuffix(before, word) }
-	return slices.ContainsFunc([]string{"paragraph", "section", "division", "clause", "§", ") and", ") or", "),"}, isLast)
+	citing := []string{"paragraph", "section", "division", "clause", "§", ") and", ") or", "),"}
+	return slices.ContainsFunc(citing, isLast)
 }

@@ -35,7 +35,8 @@ func (s *scene) isPatch(i int) bool {
 	}
 	isUnder := func(text object) bool { return text.frame != nil && liesMostlyOn(o.box, text.box) }
 	isCaption := func(text object) bool { return text.frame != nil && liesMostlyOn(text.box, o.box) }
-	return (o.fill.isBlack() || slices.ContainsFunc(s.objects[:i], isUnder)) && !slices.ContainsFunc(s.objects[i+1:], isCaption)
+	isBar := o.fill.isBlack() || slices.ContainsFunc(s.objects[:i], isUnder)
+	return isBar && !slices.ContainsFunc(s.objects[i+1:], isCaption)
 }
 
 // noteLink notes a link whose text is only a placeholder. Its target is read later, with the relationships.

@@ -181,7 +181,8 @@ func (f *File) pageGaps() []doc.Gap {
 	for i := range gaps {
 		gaps[i].Source = doc.PageList(pages[gaps[i].Reason])
 	}
-	misspelt := slices.DeleteFunc(slices.Clone(f.selected), func(page int) bool { return f.facts[page].loss != losesLetters })
+	isUnaffected := func(page int) bool { return f.facts[page].loss != losesLetters }
+	misspelt := slices.DeleteFunc(slices.Clone(f.selected), isUnaffected)
 	if len(misspelt) > 0 {
 		gaps = append(gaps, doc.Gap{Source: doc.PageList(misspelt), Reason: unreadableLetters, InPlainSight: true})
 	}

@@ -81,7 +81,8 @@ func withCode(codes []uint32, code uint32) []uint32 {
 
 // touches reports whether a glyph stands right beside a character of some class.
 func touches(page *layout.Page, line []layout.Item, i int, is func(rune) bool) bool {
-	follows := i > 0 && line[i-1].End == line[i].Start && strings.ContainsFunc(page.Glyph(line[i-1]).Text, is)
-	precedes := i+1 < len(line) && line[i+1].Start == line[i].End && strings.ContainsFunc(page.Glyph(line[i+1]).Text, is)
+	isOfClass := func(item layout.Item) bool { return strings.ContainsFunc(page.Glyph(item).Text, is) }
+	follows := i > 0 && line[i-1].End == line[i].Start && isOfClass(line[i-1])
+	precedes := i+1 < len(line) && line[i+1].Start == line[i].End && isOfClass(line[i+1])
 	return follows || precedes
 }

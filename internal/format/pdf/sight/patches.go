@@ -159,7 +159,8 @@ func (j *judge) isJoined(box solidBox) bool {
 		if p.Kind == content.Image {
 			continue
 		}
-		isShading := p.Kind == content.Fill && p.IsRect && !alike(box.colour, white) && alike(box.colour, p.Ink().Colour)
+		sharesTint := !alike(box.colour, white) && alike(box.colour, p.Ink().Colour)
+		isShading := p.Kind == content.Fill && p.IsRect && sharesTint
 		if isShading && p.Bounds.Grow(edgeSlack).Encloses(b) && !own.Encloses(p.Bounds) {
 			return true
 		}
