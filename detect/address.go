@@ -73,8 +73,10 @@ func (t text) streetEnd(number, i int) int {
 		start := t.spaceEnd(i)
 		end := t.streetWordEnd(start)
 		word := t.slice(start, end)
-		mayWrap := best == 0 && (n > 0 || houseNumberCues.has(t.wordBefore(number)))
-		if start == i || end == start || isDigit(t.at(end)) || notStreetNames.has(word) || t.wrapEnd(i) > i && !mayWrap {
+		if start == i || end == start || isDigit(t.at(end)) || notStreetNames.has(word) {
+			break
+		}
+		if t.wrapEnd(i) > i && (best > 0 || n == 0 && !houseNumberCues.has(t.wordBefore(number))) {
 			break
 		}
 		if (n > 0 || word == "Broadway") && streetTypes.has(word) && t.isStreetType(number, start, end) || best == i && directions.has(word) && isAll(word, isUpper) {

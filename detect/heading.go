@@ -21,12 +21,15 @@ type Label struct {
 const qualifierWords words = " of for if or and at in as incl including with home work daytime evening " +
 	"part area group serial first middle last day month year dd mm yy yyyy required optional "
 
+// Labels that open a letter, and head no column.
+const letterWords words = " dear re "
+
 // LabelOf returns the label that a short text is, if it is one.
 func LabelOf(cell string) (_ Label, ok bool) {
 	t := newView(strings.ReplaceAll(cell, "_", " ")).text
 	for _, match := range slices.Backward(t.labelsIn(0, len(t))) {
 		end, isNumbered := t.numberWordEnd(match.End)
-		if !t.onlyQualifies(end) {
+		if !t.onlyQualifies(end) || letterWords.has(t.slice(match.Start, match.End)) {
 			continue
 		}
 		by := assigned | t.caseOf(match)

@@ -67,6 +67,9 @@ func (s *scan) looseColumns(start, end int) []looseColumn {
 
 func isHeadingLine(line string) bool {
 	const minor words = " of number no name date code birth address # "
+	if len(line) < len("ID #") || strings.IndexByte(line, ':') >= 0 { // a quick answer for the cells of a sheet
+		return false
+	}
 	for word := range strings.FieldsSeq(line) {
 		if !isUpper(word[0]) && !minor.has(word) || count(word, isDigit) > 1 || strings.ContainsAny(word, ":,") {
 			return false

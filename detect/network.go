@@ -34,6 +34,9 @@ func networkRules() []*rule {
 // isTopLevelDomain accepts the public top-level domains, and those usual in examples and on private networks.
 func isTopLevelDomain(label string) bool {
 	const private words = " test example invalid local localhost internal corp lan "
+	if label == "com" || label == "org" || label == "net" { // looking them up is slow
+		return true
+	}
 	_, public := publicsuffix.PublicSuffix("x." + strings.ToLower(label))
 	return public || private.has(label) || !isASCII(label)
 }

@@ -143,7 +143,7 @@ func restorePhrase(parts []*doc.Part, phrase structure.Phrase, h Hit, keep func(
 	}
 	isSplit := len(shares) > 1
 	counts := isSplit || phrase.Evidence == structure.Labelled || phrase.Evidence == structure.Continued && startsLater
-	if !counts {
+	if !counts || IsName(h.Kind) && phrase.Evidence != structure.Labelled {
 		return
 	}
 	for _, share := range shares {

@@ -67,7 +67,7 @@ func (r *reader) openColumns(row []cell, kind rowKind, ahead page) {
 	r.recent = append(r.recent[:copy(r.recent, r.recent[max(len(r.recent)+1-rowsKept, 0):])], row)
 }
 
-func isNoHeading(c cell) bool { return !isWordy(c.text) && !isYear(c.text) }
+func isNoHeading(c cell) bool { return !isWordy(c.text) && !isYear(c.text) || isSentence(c.text) }
 
 // fitBetween narrows a column to the room that the cells on each side leave it, and reports whether there are any.
 func (c *column) fitBetween(row []cell) bool {
@@ -131,7 +131,7 @@ func (r *reader) nameInColumn(c *column, row []cell, kind rowKind, atEdge bool) 
 		c.bottom = below.Bottom
 	case !c.isHeading:
 		return false
-	case c.isCrossedByProse(below):
+	case c.meetsProse(below):
 		c.proseLines++
 		c.isDoubted = c.isDoubted || c.values > 0 && !atEdge
 	case kind.allWordy && (!atEdge || slices.ContainsFunc(row, func(c cell) bool { return isHeadingNoun(c.text) })):
@@ -162,9 +162,9 @@ func (c *column) nearest(row []cell, i int) (first, end int) {
 	return i, i
 }
 
-func (c *column) isCrossedByProse(line *cell) bool {
+func (c *column) meetsProse(line *cell) bool {
 	const fewestWords = 6
-	return (line.Left < c.from || line.Right > c.to) && countWords(line.text) >= fewestWords
+	return countWords(line.text) >= fewestWords && (line.Left < c.from || line.Right > c.to || isSentence(line.text))
 }
 
 func (r *reader) nameCells(c *column, cells []cell) (found bool) {

@@ -20,7 +20,7 @@ func (r *reader) classify(row []cell) rowKind {
 	for i := range row {
 		c := &row[i]
 		c.isWordy = isWordy(c.text)
-		kind.allWordy = kind.allWordy && (c.isWordy || isYear(c.text))
+		kind.allWordy = kind.allWordy && (c.isWordy && !(r.onPage && isSentence(c.text)) || isYear(c.text))
 	}
 	mayEndLabels := r.onPage || kind.allWordy || len(row) == 1
 	for i := range row {
@@ -32,11 +32,27 @@ func (r *reader) classify(row []cell) rowKind {
 		if mayEndLabels && len(c.text) <= longestLabel/3 && labelEndings.has(lastBareWord(c.text)) {
 			r.joinToLabelAbove(c)
 		}
+		if r.onPage && c.label != nil && isInSentence(c) {
+			c.label = nil
+		}
 		if c.label != nil {
 			kind.labels++
 		}
 	}
 	return kind
+}
+
+// isInSentence reports whether a line of a page only happens to end in a label. It matters most for
+// names and addresses, since almost any words could be one.
+func isInSentence(c *cell) bool {
+	const mostWords = 5
+	text, _, _ := strings.Cut(c.text, " (")
+	takesWords := c.label.Kind == detect.Person || c.label.Kind == detect.Address
+	if !takesWords && !c.label.Vague || strings.HasSuffix(text, ":") {
+		return false
+	}
+	return startsLower(c.label.Text) || countWords(text) > mostWords || strings.ContainsAny(text[len(text)-1:], ",;") ||
+		takesWords && strings.HasSuffix(text, ".")
 }
 
 // startsHeading reports whether a cell takes its column away from the heading above it.
@@ -197,7 +213,16 @@ func (r *reader) name(label *detect.Label, c *cell) (found bool) {
 func (r *reader) read(label *detect.Label, text string) (start, end int) {
 	const mostWordsAfter = 3
 	start, end = label.Read(text)
-	if r.onPage && label.Kind != detect.Address && strings.Count(text[end:], " ") > mostWordsAfter {
+	isValue := strings.Count(text[end:], " ") <= mostWordsAfter
+	switch label.Kind {
+	case detect.Address:
+		isValue = countDigits(text) > 0 && !isSentence(text)
+	case detect.Person:
+		rest := strings.TrimSpace(text[end:])
+		isValue = isValue && (rest == "" || strings.ContainsAny(rest[:1], "(,") || countDigits(rest) > 0 || !strings.Contains(rest, " "))
+		isValue = isValue && !startsLower(rest)
+	}
+	if r.onPage && !isValue {
 		return 0, 0
 	}
 	return start, end

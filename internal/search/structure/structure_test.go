@@ -142,7 +142,9 @@ func TestValuesWrapOnPages(t *testing.T) {
 		"numbered street": fmt.Sprintf(numbered, "The witness lives at «88»", "«Moose Creek Road»"),
 		"page end":        "It was given to the clerk as «536-22-»\n\n\nPage 1\fAnnual report\n\n\n«8147» and it was checked.",
 		"label at an end": "The clerk then gave the account number\n\n\n1\fAnnual report\n\n\n«4471902238» and it was checked.",
-		"house number":    "The witness lives at «88»\n«Moose Creek Road», with his wife.",
+		"columns of prose": "Comments can be sent to the address|The agency will then consider all\n" +
+			"Figure 3 shows an example of it|of them before the closing date",
+		"house number": "The witness lives at «88»\n«Moose Creek Road», with his wife.",
 		"heading on an earlier page": "Fund|Account No.|Balance\nSavings|«4471902238»|$52,110.18\n\n\n1\fAnnual report\n\n" +
 			"Current|«447190778»|$8,402.55\nFund|Invoice|Amount\nStores|880011|51234",
 	} {

@@ -105,6 +105,19 @@ func isWordy(text string) bool {
 	return digits < len(text) && (text == "#" || strings.ContainsFunc(text, unicode.IsLetter))
 }
 
+// isSentence reports whether a line has more words in lower case than a heading, a name or an address does.
+func isSentence(line string) bool {
+	const mostLower = 3
+	line, _, _ = strings.Cut(line, " (")
+	lower := 0
+	for word := range strings.SplitSeq(line, " ") {
+		if startsLower(word) {
+			lower++
+		}
+	}
+	return lower > mostLower
+}
+
 func isYear(text string) bool {
 	return len(text) == len("2024") && isNumber(text) && (text[:2] == "19" || text[:2] == "20")
 }

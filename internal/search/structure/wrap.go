@@ -19,7 +19,7 @@ func (r *reader) joinCellLines(p page) {
 			if c.below == nil {
 				continue
 			}
-			if c.namedBy != nil && !isFiller(c.text) {
+			if c.namedBy != nil && !isFiller(c.text) && !isSentence(c.text) {
 				r.joinLines(c)
 			}
 			if hasEmail {
@@ -37,7 +37,10 @@ func (r *reader) joinLines(first *cell) {
 	}
 	isCode := !slices.Contains([]detect.Kind{detect.Person, detect.Address, detect.DOB}, label.Kind)
 	for above, c := first, first.below; c != nil && len(lines) < mostLines; above, c = c, c.below {
-		if c.isValue || c.label != nil || isCode && !continuesCode(above, c) {
+		if c.isValue || c.label != nil || c.inTitledRow && !isCode && above.isValue || isSentence(c.text) {
+			break
+		}
+		if isCode && !continuesCode(above, c) {
 			break
 		}
 		lines = append(lines, c.pieces[0])
@@ -49,7 +52,7 @@ func (r *reader) joinLines(first *cell) {
 				continue
 			}
 			text := r.join(phrase)
-			if _, end := label.Read(text); end < len(strings.TrimRight(text, ".,")) {
+			if _, end := r.read(label, text); end < len(strings.TrimRight(text, ".,")) {
 				continue
 			}
 			r.add(phrase)
@@ -98,7 +101,7 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 		}
 	case !isApart || !hasSeveralWords || isLineNumber(lower.text) && isFar:
 		return
-	case endsProse && (countDigits(start) > 0 || startsUpper(start)) && !endsSentence(end):
+	case endsProse && countDigits(start) > 0 && !endsSentence(end):
 		phrase.Evidence = Continued
 	case !hasDigits && !mayBeStreet(upper.text, start) || endsSentence(end):
 		return
@@ -137,6 +140,7 @@ func mayBeStreet(line, word string) bool {
 func (r *reader) joinCutEmail(first *cell) {
 	// A line that was cut fills its cell, to within a letter or two.
 	const leastFill = 0.75
+	const lastDomains wordList = " com org net edu gov uk "
 	var lines []*cell
 	signs := 0
 	for c := first; c != nil && len(lines) < mostLines && !strings.Contains(c.text, " "); c = c.below {
@@ -145,6 +149,9 @@ func (r *reader) joinCutEmail(first *cell) {
 			break
 		}
 		lines, signs = append(lines, c), signs+own
+		if signs == 1 && lastDomains.has(c.text[strings.LastIndexByte(c.text, '.')+1:]) {
+			break
+		}
 	}
 	startsAddress := startsLower(first.text) || strings.ContainsAny(first.text, "._@")
 	if signs != 1 || len(lines) < 2 || !startsAddress {
