@@ -23,6 +23,8 @@ type Request struct {
 	Regions []doc.Region
 	// Terms are the policy's. They count as identifiers, and go with any kinds.
 	Terms []detect.Provider
+	// FromModel says that the texts and regions are a model's, which may take a secret only whole.
+	FromModel bool
 }
 
 // Searches reports whether the request names values, which an unread part of a file could hold too.
@@ -48,6 +50,10 @@ type Plan struct {
 	found   []placement      // places that are not yet with their items
 	people  *search.People   // those whom the request's texts name
 	sweep   *sweep           // nil when the values that go everywhere have changed
+
+	firstRegion int  // the item of the request's first region
+	isRevised   bool // the document is a result, with the editor's own placeholders
+	wholeness
 }
 
 // An Item is one value in all its places, or one leak without text, or one region.

@@ -1,25 +1,36 @@
 package plan
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 )
 
 // Propose returns a plan in which everything that the request covers is to be removed.
-func Propose(d *doc.Document, request Request) (*Plan, error) {
+func Propose(ctx context.Context, d *doc.Document, request Request) (*Plan, error) {
 	texts, err := search.Texts(request.Texts)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plan{Request: request, Document: d, Parts: d.AllParts(), byValue: map[string]int32{}}
-	for _, text := range texts {
-		p.goEverywhere(p.itemFor(text.Kind, text.Text))
+	if request.FromModel && len(texts)+len(request.Regions) > 0 {
+		p.secrets, p.splitValues = guess.SecretsIn(p.Parts, p.Terms), map[uint32]bool{}
+		p.detectedInSource = p.detections()
 	}
-	p.people = search.NewPeople(texts)
-	if err := p.addRegions(); err != nil {
+	admitted := p.admitted(texts)
+	for i, text := range texts {
+		item := p.itemFor(text.Kind, text.Text)
+		if admitted[i] == text {
+			p.goEverywhere(item)
+		}
+	}
+	p.people = search.NewPeople(admitted)
+	if err := p.addRegions(ctx); err != nil {
 		return nil, err
 	}
 	var detected search.Hits
@@ -27,8 +38,11 @@ func Propose(d *doc.Document, request Request) (*Plan, error) {
 		detected = p.addDetected()
 	}
 	p.addLeaks()
-	p.addRecurrences(detected, false)
+	p.addRecurrences(detected)
 	p.addMentions()
+	if p.secrets != nil {
+		p.addOtherPieces(p.secrets.Values)
+	}
 	p.settle()
 	return p, nil
 }
@@ -37,19 +51,23 @@ func Propose(d *doc.Document, request Request) (*Plan, error) {
 // keep their ids and decisions, and now have the places that are left: in a sound
 // result, none. cleared is the text that the regions turned out to hold.
 func (p *Plan) Revise(d *doc.Document, cleared []string) {
-	p.Document, p.Parts = d, d.AllParts()
+	p.Document, p.Parts, p.isRevised = d, d.AllParts(), true
+	if p.detectedInSource != nil {
+		p.secrets = guess.SecretsIn(p.Parts, p.Terms)
+		p.addUnmasked()
+	}
 	for i := range p.Items {
 		p.Items[i].Region = nil
 	}
 	p.addLeaks()
-	p.addCopiesOfCleared(cleared)
-	p.addRecurrences(nil, true)
+	p.addCopiesOfCleared(slices.Concat(cleared, p.widened))
+	p.addRecurrences(nil)
 	p.addMentions()
 	p.settle()
 }
 
 // Release lets go of the document, until Revise gives the plan another.
-func (p *Plan) Release() { p.Document, p.Parts = nil, nil }
+func (p *Plan) Release() { p.Document, p.Parts, p.secrets = nil, nil, nil }
 
 // addDetected adds the values of the kinds that were asked for, and returns where they are.
 func (p *Plan) addDetected() search.Hits {
@@ -83,7 +101,7 @@ func (p *Plan) addMentions() {
 	itemOf := func(text int32) int32 { return p.byValue[keyOf(p.Texts[text])] }
 	hits, present := p.people.Find(p.Parts)
 	for part, h := range hits.All() {
-		p.place(itemOf(h.Value), part, h.Span)
+		p.placeFound(itemOf(h.Value), part, h.Span)
 	}
 	for text := range present {
 		p.Items[itemOf(text)].wasFound = true
@@ -151,15 +169,15 @@ func (p *Plan) currentSweep() *sweep {
 
 // addRecurrences adds every further place of the values that go everywhere.
 // In a document that has been edited, the editor's own placeholders are none.
-func (p *Plan) addRecurrences(detected search.Hits, isEdited bool) {
+func (p *Plan) addRecurrences(detected search.Hits) {
 	if len(p.Texts) > 0 { // one may lie inside a detected value, and must count as found
 		detected = nil
 	}
 	s := p.currentSweep()
 	for part, h := range s.values.Find(p.Parts, detected).All() {
-		isOwnWork := isEdited && isInPlaceholder(p.Parts[part], h.Span)
+		isOwnWork := p.isRevised && isInPlaceholder(p.Parts[part], h.Span)
 		if !h.Coincidence && !isOwnWork {
-			p.place(s.items[h.Value], part, h.Span)
+			p.placeFound(s.items[h.Value], part, h.Span)
 			p.Items[s.items[h.Value]].wasFound = true
 		}
 	}

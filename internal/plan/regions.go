@@ -1,9 +1,13 @@
 package plan
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
@@ -16,13 +20,17 @@ const Region detect.Kind = "region"
 // OtherReason replaces a caller's reason that could give something away.
 const OtherReason = "other"
 
-func (p *Plan) addRegions() error {
+func (p *Plan) addRegions(ctx context.Context) error {
+	p.firstRegion = len(p.Items)
 	for i, region := range p.Regions {
 		if err := p.checkRegion(region); err != nil {
 			return fmt.Errorf("regions[%d] %w", i, err)
 		}
 		region.Reason = p.ReasonCode(region.Reason)
 		p.Items = append(p.Items, Item{ID: len(p.Items), Kind: Region, Region: &region})
+	}
+	if p.FromModel && len(p.Regions) > 0 {
+		return p.addCutByRegions(ctx)
 	}
 	return nil
 }
@@ -50,10 +58,29 @@ func (p *Plan) ReasonCode(reason string) string {
 	switch {
 	case reason == "":
 		return string(Region)
+	case p.FromModel && longCode.MatchString(reason):
+		return OtherReason
 	case !isCode, reason == audit.Unmarked, len(detect.New(detect.DefaultKinds(), p.Terms...).Find(reason)) > 0:
 		return OtherReason
 	}
 	return reason
+}
+
+// longCode matches a word with enough digits to be an identifier, which no statute's section has.
+var longCode = regexp.MustCompile(`(\d[A-Za-z-]*){6}`)
+
+// IsTelltale reports whether a reason has a word of anything that goes. A model's numbers
+// are not compared, since the answer would tell it one group of an identifier at a time.
+func (p *Plan) IsTelltale(reason string) bool {
+	if p.FromModel {
+		reason = strings.Join(wordsWithoutDigits(reason), " ")
+	}
+	return p.Mentions(reason)
+}
+
+func wordsWithoutDigits(text string) []string {
+	hasDigit := func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+	return slices.DeleteFunc(slices.Collect(doc.Words(text)), hasDigit)
 }
 
 // ReplacedReasons returns the indexes of the request's regions whose reason the audit does not repeat.
@@ -62,7 +89,7 @@ func (p *Plan) ReplacedReasons() (indexes []int) {
 	for i, region := range p.Regions {
 		reason := region.Reason
 		if _, known := isReplaced[reason]; !known {
-			isReplaced[reason] = p.ReasonCode(reason) != reason || p.Mentions(reason)
+			isReplaced[reason] = p.ReasonCode(reason) != reason || p.IsTelltale(reason)
 		}
 		if isReplaced[reason] {
 			indexes = append(indexes, i)

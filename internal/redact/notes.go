@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/plan"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 )
@@ -16,16 +17,23 @@ func (r *redaction) lacksText() bool { return !r.Always && len(r.plan.Unmatched(
 
 // isUnmet reports whether a text or a region matched nothing. What the caller meant may then still be there.
 func (r *redaction) isUnmet(receipt doc.Receipt) bool {
-	return r.lacksText() || len(receipt.EmptyRegions) > 0
+	return r.lacksText() || len(r.emptyRegions(receipt)) > 0
+}
+
+// emptyRegions returns the request's indexes of the regions that held nothing.
+func (r *redaction) emptyRegions(receipt doc.Receipt) (indexes []int) {
+	for _, i := range receipt.EmptyRegions {
+		if !r.plan.TouchedValue(r.regions[i]) {
+			indexes = append(indexes, r.regions[i])
+		}
+	}
+	slices.Sort(indexes)
+	return indexes
 }
 
 // noteUnmet says what was not done as asked. It goes by number, since texts and reasons may be secrets.
 func (r *redaction) noteUnmet(result *Result) {
-	result.TextsNotFound = r.plan.Unmatched()
-	for _, i := range r.receipt.EmptyRegions {
-		result.EmptyRegions = append(result.EmptyRegions, r.regions[i])
-	}
-	slices.Sort(result.EmptyRegions)
+	result.TextsNotFound, result.EmptyRegions = r.plan.Unmatched(), r.emptyRegions(r.receipt)
 	note := func(format, noun string, indexes []int, total int) {
 		if len(indexes) > 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf(format, Numbered(noun, indexes, total)))
@@ -34,6 +42,9 @@ func (r *redaction) noteUnmet(result *Result) {
 	notFound := "Not found as spelt: %s."
 	if len(result.Gaps) > 0 {
 		notFound = "Not found in what could be searched: %s."
+	}
+	if r.plan.FromModel {
+		notFound += " " + guess.OnlyWhole
 	}
 	note(notFound, "text", result.TextsNotFound, len(r.plan.Texts))
 	note("Nothing was in %s: check the page, which counts from 0, and that y runs up.",

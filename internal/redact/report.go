@@ -78,7 +78,7 @@ func (r *redaction) auditedRegions(regions []doc.Region) []audit.Region {
 	}
 	isTelltale := map[string]bool{}
 	for reason, isCallers := range given {
-		isTelltale[reason] = isCallers && r.plan.Mentions(reason)
+		isTelltale[reason] = isCallers && r.plan.IsTelltale(reason)
 	}
 	for _, region := range regions {
 		audited = append(audited, passedRegion(region.Area, region.Reason, r.seal.timestamp))

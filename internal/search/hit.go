@@ -6,6 +6,7 @@ package search
 
 import (
 	"cmp"
+	"hash/crc32"
 	"iter"
 	"slices"
 
@@ -26,6 +27,8 @@ type Hit struct {
 	Interrupted bool
 	// Coincidence says that it is another number, which only shares a known value's digits.
 	Coincidence bool
+	// Whole is the same for all the pieces of a detected value that is Partial.
+	Whole uint32
 }
 
 // Hits has a list for each part that was searched, by Start. Hits may overlap.
@@ -69,6 +72,11 @@ func (hits Hits) Merged() Hits {
 	return hits
 }
 
+// IsPartOf reports whether a text spells the whole of the detected value of which the hit is a piece.
+func (h Hit) IsPartOf(text string) bool { return h.Whole == wholeOf(text) }
+
+func wholeOf(value string) uint32 { return crc32.ChecksumIEEE([]byte(detect.Fold(value))) }
+
 // IsShown reports whether a reader of the part's own document sees the value.
 func (h Hit) IsShown(part *doc.Part) bool { return h.Interrupted || part.Shows(h.Span) }
 
@@ -95,6 +103,10 @@ func appendHits(list []Hit, part *doc.Part, h Hit) []Hit {
 		block, piece := part.Blocks[i], h
 		piece.Span = doc.Span{Block: int32(i), Start: max(start, block.Start), End: min(end, block.End)}
 		piece.Partial = h.Partial || start < block.Start || end > block.End
+		if piece.Partial && h.Whole == 0 {
+			h.Whole = wholeOf(part.Text[start:end])
+		}
+		piece.Whole = h.Whole
 		if piece.Start < piece.End {
 			list = append(list, piece)
 		}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -92,7 +93,7 @@ func withoutLineNumbers(part *doc.Part, index int32, numbers []doc.Span) standIn
 				if number.Start >= h.End {
 					break
 				}
-				h.Partial = true
+				h.Partial, h.Whole = true, cmp.Or(h.Whole, wholeOf(blanked.Slice(h.Span)))
 				upper := h
 				upper.End = h.Start + int32(len(strings.TrimRight(blanked.Text[h.Start:number.Start], " \t\n")))
 				keep(index, upper)
@@ -122,6 +123,7 @@ func phrasesIn(parts []*doc.Part, index int, phrases []structure.Phrase) standIn
 	return standIn{b.Part, func(hits []Hit, keep func(int32, Hit)) {
 		for _, h := range hits {
 			start := b.Blocks[h.Block].Start
+			h.Whole = wholeOf(b.Slice(h.Span))
 			h.Start, h.End = h.Start-start, h.End-start
 			restorePhrase(parts, phrases[h.Block], h, keep)
 		}

@@ -2,7 +2,10 @@
 // point is a row vector multiplied by a matrix on its right.
 package geom
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Point is a position or a displacement.
 type Point struct{ X, Y float64 }
@@ -163,6 +166,21 @@ func (q Quad) At(u, v float64) Point {
 // Part returns the piece of q that r names in the fractions of At.
 func (q Quad) Part(r Rect) Quad {
 	return Quad{q.At(r.X0, r.Y0), q.At(r.X1, r.Y0), q.At(r.X1, r.Y1), q.At(r.X0, r.Y1)}
+}
+
+// Overlaps reports whether two convex quads share some area: whether no edge of either has the other outside it.
+func (q Quad) Overlaps(other Quad) bool {
+	isApart := func(a, b Quad) bool {
+		for i, from := range a {
+			edge := a[(i+1)%4].Sub(from)
+			inward := edge.Cross(a.At(0.5, 0.5).Sub(from))
+			if !slices.ContainsFunc(b[:], func(p Point) bool { return edge.Cross(p.Sub(from))*inward > 0 }) {
+				return true
+			}
+		}
+		return false
+	}
+	return q.Bounds().Touches(other.Bounds()) && !isApart(q, other) && !isApart(other, q)
 }
 
 // Contains reports whether p is inside q or on its edge, in either winding.

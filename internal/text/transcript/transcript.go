@@ -30,6 +30,8 @@ type Transcript struct {
 	// Places is by Start. Only Exhaustive gives any.
 	Places []Place
 	Gaps   []doc.Gap
+	// SHA256 is the file's, if the caller has set it.
+	SHA256 string
 }
 
 // A Place names the text from Start on, such as "page 2" or "sheet 1, cell B4".

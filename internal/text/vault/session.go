@@ -22,9 +22,12 @@ var (
 type Session struct {
 	ID string
 
-	// The lock guards the table.
+	// The lock guards these.
 	sync.Mutex
 	*Table
+	// Files has the SHA-256 of each file that its values were read from.
+	Files []string
+	tried map[string]bool // see Guesses
 
 	// Guarded by the store.
 	expires time.Time
@@ -35,7 +38,7 @@ type Session struct {
 func NewSession() *Session {
 	var id [16]byte
 	rand.Read(id[:])
-	return &Session{ID: "rdx_" + hex.EncodeToString(id[:]), Table: NewTable()}
+	return &Session{ID: "rdx_" + hex.EncodeToString(id[:]), Table: NewTable(), tried: map[string]bool{}}
 }
 
 // CheckRoom fails if the session takes no more documents.

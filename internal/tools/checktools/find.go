@@ -2,9 +2,11 @@ package checktools
 
 import (
 	"context"
+	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
@@ -75,8 +77,9 @@ type locateRequest struct {
 // Locate is the tool locate_text.
 var Locate = job.Job[locateRequest, results.Located]{
 	Name: "locate_text", Title: "Locate text in a PDF", Toolset: settings.PDF, Worker: true,
-	Description: "Give the box around each place where given words or numbers are on a PDF's pages, visible or hidden.",
-	Verb:        &job.Verb{Name: "locate", Example: `lacuna locate --text "Jane Doe" --text 555-0142 filing.pdf`, EachFile: true},
+	Description: "Give the box around each place where given words or numbers are on a PDF's pages, visible or hidden. " +
+		guess.OnlyWhole,
+	Verb: &job.Verb{Name: "locate", Example: `lacuna locate --text "Jane Doe" --text 555-0142 filing.pdf`, EachFile: true},
 	Run: func(ctx context.Context, env *job.Env, in locateRequest) (results.Located, error) {
 		texts, err := search.Texts(in.Texts)
 		if err != nil {
@@ -86,6 +89,37 @@ var Locate = job.Job[locateRequest, results.Located]{
 		if err != nil {
 			return results.Located{}, err
 		}
-		return results.OfHits(ctx, d, search.NewValues(texts).Find(d.AllParts(), nil))
+		hits := search.NewValues(texts).Find(d.AllParts(), nil)
+		if env.CLI {
+			return results.OfHits(ctx, d, hits)
+		}
+		return locateForModel(ctx, env, d, texts, hits)
 	},
+}
+
+// locateForModel gives only the hits that take a secret whole, and counts the texts that are left without any.
+func locateForModel(ctx context.Context, env *job.Env, d *doc.Document, texts []search.Value, hits search.Hits) (results.Located, error) {
+	parts, isFound := d.AllParts(), make([]bool, len(texts))
+	for part, h := range guess.SecretsIn(parts, env.Providers).Whole(hits, texts).All() {
+		isFound[h.Value] = isFound[h.Value] || parts[part].IsContent(h.Block)
+	}
+	var asked, missed guess.Count
+	for i, text := range texts {
+		asked.Add(text.Text)
+		if !isFound[i] {
+			missed.Add(text.Text)
+		}
+	}
+	file, err := input.Hash(d)
+	if err == nil {
+		err = input.Ledger(env).Charge(file, asked, missed)
+	}
+	if err != nil {
+		return results.Located{}, err
+	}
+	located, err := results.OfHits(ctx, d, hits)
+	if missed != (guess.Count{}) {
+		located.Note = strings.TrimSpace(located.Note + " " + guess.OnlyWhole)
+	}
+	return located, err
 }

@@ -5,10 +5,13 @@ import (
 	"context"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/create"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
+	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
@@ -51,7 +54,20 @@ func run(ctx context.Context, env *job.Env, in Request) (Created, error) {
 	if err != nil {
 		return Created{}, err
 	}
+	if !env.CLI {
+		link(env, pdf, in.SourcePath)
+	}
 	return Created{in.OutputPath, note}, env.Files.Write(files.Output{Path: in.OutputPath, Data: pdf})
+}
+
+// link has guesses at a new PDF count against what it was made from.
+// A ledger that cannot be written answers no guess at all.
+func link(env *job.Env, pdf []byte, sourcePath string) {
+	source := guess.ByModel
+	if data, err := env.Files.ReadFile(sourcePath); err == nil {
+		source = audit.Hash(data)
+	}
+	_ = input.Ledger(env).Link(audit.Hash(pdf), source)
 }
 
 // resourceScope is confined on the command line too: a person chose the source, but not the paths inside it.

@@ -30,6 +30,9 @@ var Transcribe = job.Job[TextFile, transcript.Transcript]{
 		default:
 			t, err = transcript.Of(d, env.Providers)
 		}
+		if err == nil && !env.CLI {
+			t.SHA256, err = Hash(d)
+		}
 		if err != nil && !strings.Contains(err.Error(), in.Path) {
 			err = fmt.Errorf("%s: %w", in.Path, err)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/plan"
 	"github.com/lacuna-mcp/lacuna/internal/redact"
@@ -38,6 +39,10 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 	if err != nil {
 		return RedactedFile{}, err
 	}
+	source, err := chargeGuesses(env, p)
+	if err != nil {
+		return RedactedFile{}, err
+	}
 	kind := p.Document.Kind
 	origin := o.originOf(p.Document, grant)                       // now, so that a large source can be freed after the first round
 	o.options.Sidecar, _ = input.Sidecar(env, o.path, p.Document) // one for other bytes says nothing of these
@@ -46,6 +51,10 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 		return RedactedFile{}, err
 	}
 	if result.File != nil {
+		if !env.CLI {
+			// A ledger that cannot be written answers no guess at the output either.
+			_ = input.Ledger(env).Link(audit.Hash(result.File), source)
+		}
 		if err := result.Write(env.Files, o.outputPath); err != nil {
 			return RedactedFile{}, err
 		}
@@ -70,8 +79,21 @@ func (o order) propose(ctx context.Context, env *job.Env) (*plan.Plan, error) {
 	if isMisnamed && !d.Unread {
 		return nil, fmt.Errorf("the output is a %s file like its source, not a %s: give it a name that says so", d.Kind, named)
 	}
-	o.request.Terms = env.Providers
-	return plan.Propose(d, o.request)
+	o.request.Terms, o.request.FromModel = env.Providers, !env.CLI
+	return plan.Propose(ctx, d, o.request)
+}
+
+// chargeGuesses counts a model's texts against the document, and returns the ledger's name for it.
+func chargeGuesses(env *job.Env, p *plan.Plan) (source string, err error) {
+	if env.CLI || p.Document.Unread {
+		return "", nil
+	}
+	source, err = input.Hash(p.Document)
+	asked, missed := p.Guesses()
+	if err != nil || asked == (guess.Count{}) {
+		return source, err
+	}
+	return source, input.Ledger(env).Charge(source, asked, missed)
 }
 
 // Options completes a redaction's options from the Env and the licence.

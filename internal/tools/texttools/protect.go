@@ -4,8 +4,10 @@ package texttools
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/lacuna-mcp/lacuna/internal/guess"
 	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/text/transcript"
 	"github.com/lacuna-mcp/lacuna/internal/text/vault"
@@ -61,7 +63,17 @@ func protect(ctx context.Context, env *job.Env, in protectRequest) (out protectR
 	if err := s.CheckRoom(); err != nil {
 		return out, err
 	}
+	isModelsOwn := in.Path == "" || input.Ledger(env).SourceOf(source.SHA256) == guess.ByModel
+	if isModelsOwn {
+		if err := chargeGuesses(env, s, source.Text); err != nil {
+			return out, err
+		}
+	}
 	p := s.Protect(source, in.Categories, in.Path != "", env.Providers...)
+	if !isModelsOwn && !slices.Contains(s.Files, source.SHA256) {
+		s.Files = append(s.Files, source.SHA256)
+		s.Shown(p.Text)
+	}
 	out = protectResult{Text: p.Text, Report: p.Report, SelfCheck: p.SelfCheck, Coverage: source.Coverage()}
 	logged := vault.Event{Event: "protect", Categories: p.Report, Status: "ok"}
 	if s.IsEmpty() {
@@ -78,6 +90,22 @@ func protect(ctx context.Context, env *job.Env, in protectRequest) (out protectR
 	}
 	out.SessionID, out.ExpiresAt = &s.ID, new(expires.UTC().Truncate(time.Second))
 	return out, nil
+}
+
+// chargeGuesses counts what a model's text could have matched, and does not, against each of the session's files.
+func chargeGuesses(env *job.Env, s *vault.Session, text string) error {
+	if len(s.Files) == 0 {
+		return nil
+	}
+	guesses := s.Guesses(text)
+	for _, file := range s.Files {
+		// Once a limit is reached, a text without guesses must fail too: it could be the one right candidate.
+		if err := input.Ledger(env).Charge(file, guess.Count{Identifiers: 1, Others: 1}, guess.CountOf(guesses...)); err != nil {
+			return err
+		}
+	}
+	s.Tried(guesses)
+	return nil
 }
 
 func (in protectRequest) document(ctx context.Context, env *job.Env) (transcript.Transcript, error) {
@@ -122,6 +150,9 @@ func checkOutput(_ context.Context, env *job.Env, in draftRequest) (out checkRes
 	}
 	s.Lock()
 	defer s.Unlock()
+	if err := chargeGuesses(env, s, in.Text); err != nil {
+		return out, err
+	}
 	out.Leaks, out.SanitizedText = s.Leaks(in.Text)
 	out.Safe, out.SelfCheck = len(out.Leaks) == 0, vault.SelfCheck(out.SanitizedText)
 	logged := vault.Event{Event: "check_output", Status: "clean", Leaks: new(len(out.Leaks))}

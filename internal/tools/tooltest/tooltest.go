@@ -88,7 +88,7 @@ func (d *Desk) TryRedact(data []byte, request plan.Request) (*redact.Result, err
 	if err != nil {
 		return nil, err
 	}
-	p, err := plan.Propose(document, request)
+	p, err := plan.Propose(d.t.Context(), document, request)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,17 @@
+package input
+
+import (
+	"github.com/lacuna-mcp/lacuna/internal/audit"
+	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/guess"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+)
+
+// Ledger returns where a model's guesses at documents are counted.
+func Ledger(env *job.Env) guess.Ledger { return guess.Ledger(env.Settings.StateDir) }
+
+// Hash returns the name by which the ledger knows a document.
+func Hash(d *doc.Document) (string, error) {
+	data, err := d.Source.Bytes()
+	return audit.Hash(data), err
+}
