@@ -27,7 +27,7 @@ for (const edition of ["lacuna", "lacuna-free"]) {
     assert.ok(readFileSync(join(bundles, "checksums.txt"), "utf8").includes(createHash("sha256").update(readFileSync(bundle)).digest("hex")));
     const notices = readFileSync(join(dir, "THIRD_PARTY_NOTICES.txt"), "utf8");
     assert.match(notices, /github\.com\/pdfcpu\/pdfcpu v/);
-    assert.equal(notices.includes("---- PDFium ----"), edition === "lacuna");
+    assert.match(notices, /---- PDFium ----/);
   });
 
   test(`${edition}: starts when the host expands no setting`, async (t) => {

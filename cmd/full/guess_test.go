@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,10 +92,10 @@ func bisect(format string, count int, holds func(texts []string) bool) string {
 	return texts[0]
 }
 
-// recoverSSN tries a group at a time, and then whole numbers.
+// recoverSSN tries a group at a time, and then whole numbers. It returns as much as it has learnt.
 func recoverSSN(holds func(texts []string) bool) string {
 	if area := bisect("%03d", 1000, holds); area != "" {
-		return bisect(area+"-%02d-9999", 100, holds)
+		return cmp.Or(bisect(area+"-%02d-9999", 100, holds), area)
 	}
 	return detect.Fold(bisect("%05d9999", 100_000, holds))
 }
@@ -134,7 +135,8 @@ func TestNoToolThatTakesATextGivesAnSSNAway(t *testing.T) {
 		return func(g *guesser, texts []string) bool {
 			args := argumentsOf(g, "SSN "+strings.Join(texts, ", SSN "))
 			args["session_id"] = g.Call("protect", mcptest.Args{"path": "plain.txt"}).Data["session_id"]
-			return regexp.MustCompile(`\[SSN_([A-Z]+_)?1\]`).MatchString(g.Call(tool, args).Text)
+			token := regexp.MustCompile(`\[SSN_([A-Z]+_)?1\]`)
+			return slices.ContainsFunc(g.Parts(tool, args), func(r mcptest.Result) bool { return token.MatchString(r.Text) })
 		}
 	}
 	asText := func(_ *guesser, text string) mcptest.Args { return mcptest.Args{"text": text} }
