@@ -9,8 +9,8 @@ TOOLS   ?= $(CURDIR)/build/tools
 SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
-AREAS   ?= nesting
-SUITES  ?= text alarms redact probe check remove detect scans
+AREAS   ?= nesting forms removal alarms
+SUITES  ?= text alarms redact probe check remove detect harmless scans
 # A folder to take the models from, in place of their makers.
 MODELS  ?=
 
@@ -76,7 +76,7 @@ else
 measure: build build/cases/cases.json
 	@missed=; for suite in $(SUITES); do \
 	  case $$suite in \
-	    check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; scans) data=$(SHARED)/scans;; \
+	    check|remove) data=build/cases;; detect) data=$(SHARED)/pii/dev;; harmless|scans) data=$(SHARED)/$$suite;; \
 	    *) data=$(SHARED)/corpus;; \
 	  esac; \
 	  echo "== $$suite"; \

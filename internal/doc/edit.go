@@ -17,6 +17,9 @@ type Edit struct {
 	Regions []Region
 	// Values are those that must survive nowhere, for data that has no Part, such as a binary one.
 	Values Values
+	// ValuesForNames returns those that the file must not use in naming its own things, such as its fonts.
+	// It takes the receipt's Text.
+	ValuesForNames func(cleared []string) Values
 	// Files edits the embedded files.
 	Files FileEditor
 	// Seal is nil for an embedded file. A format that cannot carry a report ignores it.
@@ -84,6 +87,8 @@ type Sealer interface {
 type Receipt struct {
 	// Regions are the areas that were cleared, with the kind or reason of each.
 	Regions []Region
+	// EmptyRegions are the indexes of the Edit's regions that held nothing.
+	EmptyRegions []int
 	// Text has the words that the Edit's regions held, a line of them to an entry.
 	Text []string
 	// Removed counts all else that went, by the format's documented codes.

@@ -6,6 +6,7 @@ package plan
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -22,6 +23,8 @@ type Request struct {
 	Regions []doc.Region
 	// Terms are the policy's. They count as identifiers, and go with any kinds.
 	Terms []detect.Provider
+	// FromModel says that the texts and regions are a model's, which may take a secret only whole.
+	FromModel bool
 }
 
 // Searches reports whether the request names values, which an unread part of a file could hold too.
@@ -40,10 +43,17 @@ type Plan struct {
 	Items []Item
 	// Gaps is what could not be searched.
 	Gaps []doc.Gap
+	// Covered has the texts that failed redactions had left in place.
+	Covered []string
 
 	byValue map[string]int32 // items, by folded value
 	found   []placement      // places that are not yet with their items
+	people  *search.People   // those whom the request's texts name
 	sweep   *sweep           // nil when the values that go everywhere have changed
+
+	firstRegion int  // the item of the request's first region
+	isRevised   bool // the document is a result, with the editor's own placeholders
+	wholeness
 }
 
 // An Item is one value in all its places, or one leak without text, or one region.
@@ -59,7 +69,8 @@ type Item struct {
 
 	// everywhere says that the value is the same secret wherever it turns up.
 	everywhere bool
-	wasFound   bool
+	// wasFound says that a search for the value came upon it.
+	wasFound bool
 }
 
 // A Decision says what happens to an item.
@@ -103,28 +114,47 @@ func (p *Plan) IsEmpty() bool {
 }
 
 // Cuts returns the text that is to go from each part, sorted and never overlapping.
+// A counting sort puts the cuts in the order of their blocks, which leaves little to sort in a large table.
 func (p *Plan) Cuts() [][]doc.Cut {
-	counts := make([]int, len(p.Parts)) // a long list that grows is held twice over
-	for i := range p.Items {
-		for _, place := range p.Items[i].Places {
-			counts[place.Part]++
+	next := make([][]int32, len(p.Parts)) // by part and block, where its next cut belongs
+	for _, place := range p.going() {
+		if next[place.Part] == nil {
+			next[place.Part] = make([]int32, len(p.Parts[place.Part].Blocks))
 		}
+		next[place.Part][place.Block]++
 	}
 	cuts := make([][]doc.Cut, len(p.Parts))
-	for i := range p.Items {
-		item := &p.Items[i]
-		for _, place := range item.Places {
-			if item.goesFrom(place) {
-				list := slices.Grow(cuts[place.Part], counts[place.Part]-len(cuts[place.Part]))
-				cuts[place.Part] = append(list, doc.Cut{Span: place.Span, Kind: item.Kind, Leak: place.Leak, Whole: place.Whole})
-			}
+	for part, counts := range next {
+		total := int32(0)
+		for block, count := range counts {
+			counts[block], total = total, total+count
 		}
+		cuts[part] = make([]doc.Cut, total)
+	}
+	for item, place := range p.going() {
+		at := &next[place.Part][place.Block]
+		cuts[place.Part][*at] = doc.Cut{Span: place.Span, Kind: item.Kind, Leak: place.Leak, Whole: place.Whole}
+		*at++
 	}
 	bounds := func(c doc.Cut) (int, int) { return int(c.Start), int(c.End) }
 	for part := range cuts {
 		cuts[part] = span.Merge(cuts[part], bounds, joinCuts)
 	}
 	return cuts
+}
+
+// going yields the places that are to go, with their items.
+func (p *Plan) going() iter.Seq2[*Item, Place] {
+	return func(yield func(*Item, Place) bool) {
+		for i := range p.Items {
+			item := &p.Items[i]
+			for _, place := range item.Places {
+				if item.goesFrom(place) && !yield(item, place) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func joinCuts(into *doc.Cut, next doc.Cut, end int) {
@@ -134,27 +164,56 @@ func joinCuts(into *doc.Cut, next doc.Cut, end int) {
 	into.End, into.Leak, into.Whole = int32(end), into.Leak && next.Leak, into.Whole || next.Whole
 }
 
-// Cleared returns the regions that are to be emptied.
-func (p *Plan) Cleared() (regions []doc.Region) {
+// Cleared returns the regions that are to be emptied, and the index of each in the request.
+func (p *Plan) Cleared() (regions []doc.Region, indexes []int) {
+	index := 0
 	for i := range p.Items {
-		if item := &p.Items[i]; item.Region != nil && item.Decision == Remove {
-			regions = append(regions, *item.Region)
+		item := &p.Items[i]
+		if item.Region == nil {
+			continue
 		}
+		if item.Decision == Remove {
+			regions, indexes = append(regions, *item.Region), append(indexes, index)
+		}
+		index++
 	}
-	return regions
+	return regions, indexes
 }
 
 // Values returns those that must survive nowhere.
 func (p *Plan) Values() *search.Values { return p.currentSweep().values }
 
-// Unmatched returns the numbers, from 1, of the request's texts that have been found nowhere.
-func (p *Plan) Unmatched() (numbers []int) {
-	for i, text := range p.Texts {
-		if !p.Items[p.byValue[keyOf(text)]].wasFound {
-			numbers = append(numbers, i+1)
+// ValuesForNames returns what must not be part of a name that a file gives to one of its own things. Such
+// a name can be changed without loss, so that is more than Values: also what was covered or was in a
+// region, whose text is cleared, and each word of a name that is no ordinary word.
+func (p *Plan) ValuesForNames(cleared []string) doc.Values {
+	values := ValuesIn(slices.Concat(cleared, p.Covered))
+	for i := range p.Items {
+		if item := &p.Items[i]; item.everywhere && item.Decision == Remove {
+			values = append(values, search.Value{Kind: item.Kind, Text: item.Value})
 		}
 	}
-	return numbers
+	for _, value := range values {
+		if value.Kind != detect.Person && !search.IsLiteral(value.Kind) {
+			continue
+		}
+		for word := range doc.Words(value.Text) {
+			if length(word) >= shortestPhrase && !detect.IsCommonWord(word) {
+				values = append(values, search.Value{Kind: detect.Person, Text: word})
+			}
+		}
+	}
+	return search.NewValues(values)
+}
+
+// Unmatched returns the indexes of the request's texts that have been found nowhere.
+func (p *Plan) Unmatched() (indexes []int) {
+	for i, text := range p.Texts {
+		if !p.Items[p.byValue[keyOf(text)]].wasFound {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // Mentions reports whether a text has a word in common with anything that goes, or holds it.

@@ -59,6 +59,9 @@ func (r *redaction) report(receipt doc.Receipt) audit.Report {
 	if hasGaps && readsAll || r.earlier.isIncomplete(gaps) {
 		report.Verdict = audit.Incomplete
 	}
+	if r.isUnmet(receipt) {
+		report.Verdict, report.Warnings = audit.Incomplete, append(report.Warnings, audit.WarningNotFound)
+	}
 	return report
 }
 
@@ -75,7 +78,7 @@ func (r *redaction) auditedRegions(regions []doc.Region) []audit.Region {
 	}
 	isTelltale := map[string]bool{}
 	for reason, isCallers := range given {
-		isTelltale[reason] = isCallers && r.plan.Mentions(reason)
+		isTelltale[reason] = isCallers && r.plan.IsTelltale(reason)
 	}
 	for _, region := range regions {
 		audited = append(audited, passedRegion(region.Area, region.Reason, r.seal.timestamp))

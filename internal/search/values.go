@@ -59,6 +59,17 @@ func WordsOf(texts ...string) *Values {
 	return NewValues(values)
 }
 
+// NationalForms returns a phone number as it is written without its country code.
+func NationalForms(phone string) []string {
+	const national = 10 // digits, in most countries
+	digits := detect.Fold(phone)
+	if len(digits) < national {
+		return nil
+	}
+	digits = digits[len(digits)-national:]
+	return []string{digits, "0" + digits}
+}
+
 // Len returns the number of values.
 func (v *Values) Len() int { return len(v.list) }
 
@@ -160,7 +171,7 @@ func (v *Values) appendInBlocks(list []Hit, part *doc.Part, taken []Hit, insideW
 	var pack strings.Builder
 	for i, block := range blocksLeft(part, taken) {
 		isSkipped := insideWords && (block.Hiding == doc.Visible || block.Column > 0)
-		if !isSkipped && !block.Has(doc.Echo) {
+		if !isSkipped {
 			pack.WriteString(part.Text[block.Start:block.End])
 			blocks = append(blocks, packed{int32(i), int32(pack.Len())})
 			pack.WriteString(barrier)

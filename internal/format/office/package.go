@@ -19,12 +19,14 @@ type Package struct {
 	Flows   []*Flow // one for each of the document's Parts
 
 	kind     doc.Kind
+	patched  bool // as in doc.Document
 	budget   *guard.Budget
 	byFile   map[*ooxml.Part]*Part
 	pictures []*Part // whose words are still to be read
 	embedded []*doc.Embedded
 	styles   *wordStyles // nil unless it is a Word document
 	book     *workbook   // nil unless it is a workbook
+	tables   int32       // how many have been read
 }
 
 // PartOf returns the part for a file of the archive, or nil for nil.

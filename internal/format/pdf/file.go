@@ -41,7 +41,9 @@ type pageFacts struct {
 	blackouts blackouts
 	// viewerDrawn are the fields and text boxes whose appearance is left to the viewer.
 	viewerDrawn []cos.Value
+	fields      []fieldPosition
 
+	loss                     loss
 	cutShort                 bool // the content could not be interpreted to its end
 	hasForms, hasAppearances bool
 }
@@ -97,7 +99,9 @@ func pagePart(page int, text string) *doc.Part {
 
 func factsOf(page *Page, depth Depth) pageFacts {
 	scene := page.Scene
-	facts := pageFacts{part: partOf(page), cutShort: len(scene.Problems) > 0}
+	facts := pageFacts{part: partOf(page), loss: page.loss, cutShort: len(scene.Problems) > 0}
+	cells, frame := page.Cells(int32(page.Index + 1))
+	facts.part.Cells, facts.fields = cells, fieldsOn(page, cells, frame)
 	if page.hasOCRWords {
 		facts.depth = AllWords
 	}
@@ -176,6 +180,11 @@ func (f *File) pageGaps() []doc.Gap {
 	}
 	for i := range gaps {
 		gaps[i].Source = doc.PageList(pages[gaps[i].Reason])
+	}
+	isUnaffected := func(page int) bool { return f.facts[page].loss != losesLetters }
+	misspelt := slices.DeleteFunc(slices.Clone(f.selected), isUnaffected)
+	if len(misspelt) > 0 {
+		gaps = append(gaps, doc.Gap{Source: doc.PageList(misspelt), Reason: unreadableLetters, InPlainSight: true})
 	}
 	return gaps
 }

@@ -42,9 +42,10 @@ type offPageReader struct {
 	drawn       map[cos.Identity]bool
 	pageOf      map[int]int           // from a content stream's object number to its page's
 	pageIndexes map[int]int           // by object number
-	blackedOut  map[cos.Identity]bool // annotations and fields
+	blackedOut  map[cos.Identity]bool // annotations, fields and the actions of links
 	viewerDrawn map[cos.Identity]bool // likewise
-	vocabulary  map[string]bool       // the pages' words, once they are needed
+	fields      map[cos.Identity]doc.Position
+	vocabulary  map[string]bool // the pages' words, once they are needed
 
 	parts       map[place]partBuilder
 	gaps        map[doc.Gap]bool
@@ -67,6 +68,7 @@ func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Documen
 		}
 		r.read(&found.items[i])
 	}
+	r.sortFields()
 	r.readPageNotes()
 	r.readStrayLines(found.strayLines)
 	r.addText(looseItem(doc.Licensee, noPage), found.licensee)
@@ -86,7 +88,8 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 		File: f, ctx: ctx, document: d, interpreter: content.NewInterpreter(f.library),
 		drawn: found.glyphParts, pageOf: map[int]int{}, pageIndexes: map[int]int{},
 		blackedOut: map[cos.Identity]bool{}, viewerDrawn: map[cos.Identity]bool{},
-		parts: map[place]partBuilder{}, gaps: map[doc.Gap]bool{}, current: map[string]bool{},
+		fields: map[cos.Identity]doc.Position{},
+		parts:  map[place]partBuilder{}, gaps: map[doc.Gap]bool{}, current: map[string]bool{},
 	}
 	for i, page := range f.Pages {
 		facts := &f.facts[i]
@@ -96,7 +99,13 @@ func newOffPageReader(ctx context.Context, f *File, found *inventory, d *doc.Doc
 			r.drawn[f.PDF.Object(number).Identity()] = true
 		}
 		addFields(r.blackedOut, facts.blackouts.annotations)
+		for _, action := range facts.blackouts.links {
+			r.blackedOut[action.Identity()] = true
+		}
 		addFields(r.viewerDrawn, facts.viewerDrawn)
+		for _, field := range facts.fields {
+			r.fields[field.holder] = field.Position
+		}
 	}
 	for i := range found.items {
 		if e := &found.items[i]; e.isLostPage() { // its content is read with it
@@ -161,8 +170,11 @@ func (r *offPageReader) list(item *Item) {
 }
 
 // hiding returns how an item's text is hidden, unless the text itself says otherwise.
-// An annotation holds much besides the words of its comment, and that is only markup.
+// An annotation or a tag holds much besides its words, such as its id, and that is only markup.
 func (item *Item) hiding() doc.Hiding {
+	if item.Class == doc.AltText && slices.Contains([]string{"ID", "Headers", "Names", "Limits"}, item.Key) {
+		return doc.Markup
+	}
 	if item.Class != doc.Comment {
 		return item.Class
 	}
@@ -196,7 +208,7 @@ func (r *offPageReader) add(item *Item, b block) {
 	for _, hidden := range b.invisible {
 		part.Hide(start+hidden.Start, start+hidden.End, doc.Invisible)
 	}
-	part.End()
+	r.placeField(item, part.Part, part.End())
 	r.sources[part.index] = append(r.sources[part.index], item)
 }
 

@@ -56,12 +56,18 @@ func (r *offPageReader) readString(item *Item) {
 		return
 	}
 	if item.isFieldValue() {
-		b.label = item.Dict.Inherited("T").Text()
+		b.label = fieldLabel(item.Dict)
 	} else if item.Class == doc.Property && !item.IsKey {
 		b.label = item.Key
 	}
 	if r.standsForBlackout(item) {
 		b.traits |= doc.StandIn
+	}
+	if item.Key == "URI" && r.blackedOut[item.Dict.Identity()] {
+		b.traits |= doc.OnPatch
+	}
+	if item.Key == "Opt" && item.Class == doc.FormField {
+		b.traits |= doc.Option
 	}
 	isShownValue := item.Key == "V" && item.Value.Kind() == cos.KindString
 	wasShown := isShownValue || item.Key == "Contents" || item.Key == "ActualText"

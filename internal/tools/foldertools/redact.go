@@ -16,6 +16,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 	"github.com/lacuna-mcp/lacuna/internal/system/folder"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 	"github.com/lacuna-mcp/lacuna/internal/tools/redacttools"
 )
@@ -60,6 +61,7 @@ type run struct {
 	journal   *folder.Journal
 	options   []byte           // all that the outputs depend on besides their sources
 	forbidden *detect.Detector // finds what should not be in an output's name
+	people    *search.People   // likewise
 }
 
 func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *job.Console) error {
@@ -76,10 +78,10 @@ func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *
 		return err
 	}
 	if r.journal, err = folder.OpenJournal(env.Settings.StateDir, outputDir); err != nil {
-		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", err)
+		fmt.Fprintln(console.Err, "lacuna: the state folder cannot be written, so this run cannot be resumed:", inert.Line(err.Error()))
 	}
 	defer r.journal.Close()
-	bar, counts := &bar{console: console}, redactCounts{excluded: excluded}
+	bar, counts := &bar{console: console}, redactCounts{excluded: excluded, isFound: make([]bool, len(in.Texts))}
 	err = folder.Sweep(ctx, files, env.Settings.MaxConcurrency, func(path string) (copied, error) { return r.redact(ctx, path) }, func(path string, result copied, err error) {
 		if counts.add(result, err); err != nil {
 			bar.clear()
@@ -92,6 +94,7 @@ func redactFolder(ctx context.Context, env *job.Env, in redactRequest, console *
 	})
 	if bar.clear(); err == nil && console.JSON {
 		fmt.Fprint(console.Err, counts.Text())
+		console.Exit(counts.ExitCode())
 	} else if err == nil {
 		console.Print(counts)
 	}
@@ -137,6 +140,7 @@ func newRun(env *job.Env, in redactRequest) (*run, error) {
 	}
 	policy, _ := os.ReadFile(env.Settings.Config) // it was loaded a moment ago, if there is one
 	r := &run{redactRequest: in, env: env, forbidden: env.Detector(order.Kinds, search.NewValues(texts))}
+	r.people = search.NewPeople(texts)
 	r.options = fmt.Appendf(nil, "%q %q %t %q\n", order.Kinds, order.Texts, in.KeepLayout, policy)
 	return r, env.Files.MkdirAll(in.OutputPath)
 }
@@ -158,15 +162,45 @@ func (r *run) redact(ctx context.Context, path string) (result copied, err error
 	}
 	if err = r.env.Files.CheckNew(request.OutputPath); errors.Is(err, fs.ErrExist) {
 		result, err = r.earlier(request, r.journal.MadeFrom(name, origin))
+		result.TextsNotFound = r.lackedEarlier(name, origin)
 	} else if err == nil {
 		r.removeLoneSidecar(request.OutputPath)
 		if err = r.journal.Record(name, origin); err == nil {
 			result.RedactedFile, err = redacttools.Document.Call(ctx, r.env, request)
 		}
+		if err == nil {
+			err = r.recordFound(name, origin, result)
+		}
 	}
 	spaced := strings.NewReplacer("_", " ", string(filepath.Separator), "\n").Replace(strings.TrimSuffix(name, filepath.Ext(name)))
-	result.NameHoldsValue = result.Output != nil && len(r.forbidden.Find(spaced)) > 0
+	result.NameHoldsValue = result.Output != nil && (len(r.forbidden.Find(spaced)) > 0 || r.people.AreIn(name))
 	return result, err
+}
+
+// textRecord is the name under which the journal has that a file held one of the texts. No file can have that name.
+func textRecord(name string, text int) string { return fmt.Sprintf("%s\x00%d", name, text) }
+
+// recordFound lets a later run, which does not search the file again, know which texts it held.
+func (r *run) recordFound(name string, origin folder.Digest, result copied) error {
+	for i := range r.Texts {
+		if !result.held(i) {
+			continue
+		}
+		if err := r.journal.Record(textRecord(name, i), origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lackedEarlier returns the indexes of the texts that no earlier run found in a file.
+func (r *run) lackedEarlier(name string, origin folder.Digest) (indexes []int) {
+	for i := range r.Texts {
+		if !r.journal.MadeFrom(textRecord(name, i), origin) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // earlier accepts an existing output if it is what this run would have written.

@@ -9,17 +9,20 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/present/results"
 	"github.com/lacuna-mcp/lacuna/internal/redact"
 	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/inert"
 	"github.com/lacuna-mcp/lacuna/internal/tools/job"
 )
 
 // Redacted is the result of the two PDF tools.
 type Redacted struct {
 	Output         *string          `json:"output" help:"null if nothing was found, and no file written"`
-	Verdict        *string          `json:"verdict" help:"pass, or incomplete if part of the file could not be searched"`
+	Verdict        *string          `json:"verdict" help:"pass, or incomplete if part of the file could not be searched, or a text or region matched nothing"`
 	RegionCount    int              `json:"regionCount"`
 	RedactedCount  int              `json:"redactedCount" help:"values and leaks removed"`
 	Redacted       []redact.Removed `json:"redacted" help:"the first 50"`
-	StillVisibleOn []int            `json:"stillVisibleOn,omitempty" help:"pages, from 0, that still show text that a region removed"`
+	StillVisibleOn []int            `json:"stillVisibleOn,omitempty" help:"pages, from 0, that still show text that went from a region or from under a mark"`
+	TextsNotFound  []int            `json:"textsNotFound,omitempty" help:"indexes, from 0, of the texts that were found nowhere"`
+	EmptyRegions   []int            `json:"emptyRegions,omitempty" help:"indexes, from 0, of the regions that held nothing"`
 	NotScanned     []doc.Gap        `json:"notScanned"`
 	Note           string           `json:"note,omitempty"`
 	Audit          *audit.Report    `json:"audit"`
@@ -35,6 +38,7 @@ type RedactedFile struct {
 
 func resultOf(o order, kind doc.Kind, result *redact.Result, note string) RedactedFile {
 	r := RedactedFile{File: o.path, Format: kind, Redacted: Redacted{NotScanned: result.Gaps, Note: note}}
+	r.TextsNotFound, r.EmptyRegions = result.TextsNotFound, result.EmptyRegions
 	if result.File == nil {
 		if result.Report.Verdict != "" {
 			r.Verdict = &result.Report.Verdict
@@ -56,10 +60,10 @@ func resultOf(o order, kind doc.Kind, result *redact.Result, note string) Redact
 
 // ExitCode implements job.ExitCoder.
 func (r Redacted) ExitCode() int {
-	if r.Verdict != nil && *r.Verdict == audit.Pass {
+	if r.Verdict == nil || *r.Verdict == audit.Pass {
 		return job.ExitOK
 	}
-	return results.GapExit(r.NotScanned)
+	return job.ExitIncomplete
 }
 
 // Text implements job.Texter.
@@ -70,7 +74,7 @@ func (r RedactedFile) Text() string {
 		if r.Format == doc.PDF {
 			done += ", " + results.Count(r.RegionCount, "region") + " cleared"
 		}
-		fmt.Fprintf(&text, "Wrote %s and its audit: %s. Verdict: %s.\n", *r.Output, done, *r.Verdict)
+		fmt.Fprintf(&text, "Wrote %s and its audit: %s. Verdict: %s.\n", inert.Line(*r.Output), done, *r.Verdict)
 		var removed []string
 		for _, removal := range r.Audit.Removed {
 			removed = append(removed, fmt.Sprintf("%s (%d)", removal.What, removal.Count))
@@ -81,6 +85,8 @@ func (r RedactedFile) Text() string {
 		for _, warning := range r.Audit.Warnings {
 			text.WriteString("Warning: " + warning + ".\n")
 		}
+	} else if r.Verdict != nil {
+		text.WriteString("Verdict: " + *r.Verdict + ".\n")
 	}
 	if r.Note != "" {
 		text.WriteString(r.Note + "\n")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
-	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
@@ -29,7 +28,8 @@ func (i install) clear(path string, box geom.Box, reason string) redacttools.Red
 	i.Helper()
 	in := emptyRequest(redacttools.ByRegion)
 	in.PDFPath, in.OutputPath = path, filepath.Join(i.TempDir(), "out.pdf")
-	in.Regions = []doc.Region{{Area: doc.Area{Box: box}, Reason: reason}}
+	in.Regions = slices.Grow(in.Regions, 1)[:1]
+	in.Regions[0].Box, in.Regions[0].Reason = box, reason
 	out, err := redacttools.ByRegion.Run(i.Context(), i.env, in)
 	i.must(err)
 	return out
@@ -89,7 +89,8 @@ func TestTheEarlierSidecarGivesTheDetail(t *testing.T) {
 	first, err := audit.ReadSidecar(i.read(audit.SidecarPath(version1)), i.read(version1))
 	i.must(err)
 	second := i.clear(version1, secondLine, "(b)(6) porridge")
-	if got := second.Audit.Regions[0]; got.Timestamp != first.Regions[0].Timestamp || got.BBox.X != first.Regions[0].BBox.X {
+	got := second.Audit.Regions[0]
+	if got.Timestamp != first.Regions[0].Timestamp || got.BBox.X != first.Regions[0].BBox.X {
 		t.Errorf("%+v became %+v", first.Regions[0], got)
 	}
 	if got := i.redactAt(*second.Output, "code").Audit.Regions[1]; got.ReasonCode != "(b)(6) porridge" {
@@ -109,7 +110,8 @@ func TestAnEditedSidecarPassesNoTextOn(t *testing.T) {
 		`"warnings": [`, `"warnings": ["`+secret+`"`).Replace(string(i.read(audit.SidecarPath(version1))))
 	i.must(os.WriteFile(audit.SidecarPath(path), []byte(sidecar), 0o600))
 	out := i.redactAt(path, "porridge")
-	if written := i.read(audit.SidecarPath(*out.Output)); bytes.Contains(written, []byte(secret)) || out.Audit.RegionCount != 2 {
+	written := i.read(audit.SidecarPath(*out.Output))
+	if bytes.Contains(written, []byte(secret)) || out.Audit.RegionCount != 2 {
 		t.Errorf("the new sidecar is %s", written)
 	}
 }
@@ -126,6 +128,17 @@ func TestAnEarlierRegionIsKeptOnlyIfItIsEmpty(t *testing.T) {
 			t.Errorf("%s: %s", name, out.Text())
 		}
 	}
+}
+
+func TestARegionThatRoundingMovesOntoALetterIsKept(t *testing.T) {
+	i := newInstall(t)
+	once, _ := i.redact(letter(), "marmalade")
+	overTheFullStop := i.withReport(once, `"width":48`, `"width":50`)
+	_, out := i.redact(overTheFullStop, "porridge")
+	if out.Audit.RegionCount != 2 || out.Audit.Regions[0].BBox.Width != 48 {
+		t.Errorf("the audit has %+v", out.Audit.Regions)
+	}
+	i.wantSidecarConfirmed(*out.Output)
 }
 
 func TestEarlierWarningsAndVerdictsHoldWhileTheirCauseDoes(t *testing.T) {

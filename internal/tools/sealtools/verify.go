@@ -67,7 +67,9 @@ func verify(_ context.Context, env *job.Env, in Request) (Result, error) {
 	}
 	origin := seal.FindOrigin(env.Settings.StateDir, *result.OutputSHA256)
 	if origin != nil {
-		result.SourceFilename, result.InputSHA256, result.OutputFilename = &origin.SourceFilename, &origin.InputSHA256, &origin.OutputFilename
+		result.InputSHA256 = &origin.InputSHA256
+		result.SourceFilename = new(env.Files.Tagged(origin.SourceFilename))
+		result.OutputFilename = new(env.Files.Tagged(origin.OutputFilename))
 	}
 	result.readReport(data, in.Password, origin)
 	result.checkOrigin(expected)
@@ -124,7 +126,7 @@ func (r *Result) readReport(data []byte, password string, origin *seal.Origin) {
 		r.DecisionChannel = new("command-line")
 	}
 	if r.Verdict, r.Summary = verified, unchanged+", and its audit report says that the redaction passed."; !*r.AllPassed {
-		r.Verdict, r.Summary = incomplete, unchanged+", but its audit report says that part of the source could not be searched."
+		r.Verdict, r.Summary = incomplete, unchanged+", but its audit report says that part of the source could not be searched, or that a text or box matched nothing."
 	}
 }
 
