@@ -23,6 +23,8 @@ type Report struct {
 	// Identifiers has all that the verdict rests on, seen or not.
 	Identifiers search.Hits
 	Gaps        []doc.Gap
+	// LoneMarks are the signatures and stamps, for a person to look at.
+	LoneMarks []doc.LoneMark
 }
 
 // A Finding is something out of sight.
@@ -115,6 +117,10 @@ func judge(d *doc.Document, parts []*doc.Part, identifiers search.Hits) *Report 
 	noteStillVisible(parts, r.Unseen)
 	for _, f := range r.Unseen {
 		r.Outcome = Worst(r.Outcome, f.Severity)
+	}
+	r.LoneMarks = d.AllLoneMarks()
+	if len(r.LoneMarks) > 0 {
+		r.Outcome = Worst(r.Outcome, Review)
 	}
 	for _, gap := range r.Gaps {
 		if gap.InPlainSight {

@@ -42,6 +42,8 @@ type Document struct {
 	Parts    []*Part
 	Gaps     []Gap
 	Embedded []*Embedded
+	// LoneMarks are the signatures and stamps in its pictures.
+	LoneMarks []LoneMark
 
 	// Unread says that nothing of the file could be decoded. Gaps says why.
 	Unread bool
@@ -99,6 +101,7 @@ type Area struct {
 type Gap struct {
 	Source string `json:"source" help:"what was not inspected; pages count from 1 here"`
 	Reason string `json:"reason"`
+	Area   *Area  `json:"area,omitempty" help:"around writing on a page that could not be read"`
 	// InPlainSight says that a person can look at it, as at a video, so that it hides nothing.
 	InPlainSight bool `json:"-"`
 }
@@ -170,6 +173,9 @@ func (d *Document) AllGaps() []Gap {
 	for inner := range d.All() {
 		for _, gap := range inner.Gaps {
 			gap.Source = inner.Within(gap.Source)
+			if inner != d {
+				gap.Area = nil // it is on none of d's pages
+			}
 			if !listed[gap] {
 				listed[gap] = true
 				gaps = append(gaps, gap)

@@ -20,7 +20,7 @@ type Checked struct {
 	ByKind        map[string]int `json:"byKind"`
 	Survivors     []Survivor     `json:"survivors" help:"leaks on the pages"`
 	OffPage       []OffPage      `json:"offPage"`
-	Hidden        []Survivor     `json:"hidden" help:"other text on the pages that cannot be seen"`
+	Hidden        []Survivor     `json:"hidden" help:"other text on the pages that cannot be seen, and signatures and stamps"`
 	Regions       []Region       `json:"regions" help:"identifiers in plain sight"`
 	Coverage      Coverage       `json:"coverage"`
 }
@@ -58,6 +58,7 @@ func OfCheck(ctx context.Context, path string, d *doc.Document, report *check.Re
 		Coverage: coverageOf(d, report.Gaps),
 	}}
 	c.addUnseen(report)
+	c.addLoneMarks(report.LoneMarks)
 	pages := d.PageCount()
 	if pages == 0 {
 		c.Visible = search.Sightings(report.Parts, report.Visible)

@@ -42,6 +42,9 @@ func WriteGaps(text *strings.Builder, gaps []doc.Gap) {
 		text.WriteString("\nNot inspected:\n")
 	}
 	for _, gap := range gaps {
+		if gap.Area != nil {
+			gap.Source = placeOf(*gap.Area)
+		}
 		fmt.Fprintf(text, "  %s: %s\n", gap.Source, gap.Reason)
 	}
 }

@@ -103,6 +103,22 @@ func (c *Checked) addUnseen(report *check.Report) {
 	slices.SortStableFunc(c.OffPage, func(a, b OffPage) int { return b.Severity.Rank() - a.Severity.Rank() })
 }
 
+// addLoneMarks lists the signatures and stamps.
+func (c *Checked) addLoneMarks(marks []doc.LoneMark) {
+	unseen := Unseen{
+		Kind: string(detect.Hidden), Preview: detect.Preview(detect.Hidden, ""), Severity: check.Review,
+		Class: "signature-or-stamp", How: "a signature, stamp or other short writing cannot be read",
+		Fix: "look at it; if it may not go out, redact its area",
+	}
+	for _, mark := range marks {
+		if mark.Area != nil {
+			c.Hidden = append(c.Hidden, Survivor{*mark.Area, unseen})
+		} else {
+			c.OffPage = append(c.OffPage, OffPage{mark.Place, unseen})
+		}
+	}
+}
+
 // An offPageList groups findings, so that a hidden column is one entry however long it is.
 type offPageList struct {
 	entries []OffPage
