@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/ccitt"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/ccitt"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/dct"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/dct"
 )
 
 // Limits on one image. An A4 page scanned at 1200 dpi has 139 million pixels, and

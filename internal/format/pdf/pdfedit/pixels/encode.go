@@ -7,10 +7,10 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/ccitt"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/ccitt"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/dct"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/dct"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/raster"
 )
 

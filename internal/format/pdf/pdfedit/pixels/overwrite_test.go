@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/ccitt"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/ccitt"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/colour"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
