@@ -108,6 +108,13 @@ func detectAtOnce(detector *detect.Detector, parts []*doc.Part) Hits {
 			seconds, texts = append(seconds, second{i, shown}), append(texts, shown.text)
 		}
 	}
+	firstMended, mendedParts := len(texts), []int(nil)
+	var respellings []respelling
+	for i, part := range parts {
+		if r, differs := mended(part); differs {
+			mendedParts, respellings, texts = append(mendedParts, i), append(respellings, r), append(texts, r.text)
+		}
+	}
 	findings := detector.FindAll(texts)
 	hits := make(Hits, len(parts))
 	for i, part := range parts {
@@ -116,6 +123,9 @@ func detectAtOnce(detector *detect.Detector, parts []*doc.Part) Hits {
 	}
 	for i, s := range seconds {
 		hits.add(s.part, hitsOf(parts[s.part], findings[len(parts)+i], s.reading))
+	}
+	for n, i := range mendedParts {
+		hits.addMended(i, parts[i], respellings[n], findings[firstMended+n])
 	}
 	return hits
 }

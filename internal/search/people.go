@@ -148,15 +148,22 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 	if shown, differs := shownReading(part); differs {
 		readings = append(readings, shown)
 	}
-	isScanned := slices.ContainsFunc(part.Blocks, func(b doc.Block) bool { return b.Has(doc.Scanned) })
+	add := func(m mention, h Hit) {
+		h.Value = m.value
+		block := part.BlockAt(h.Start)
+		if block < len(part.Blocks) && !isMachinesWord(part, part.Blocks[block], h) {
+			list = append(list, placedMention{m, h})
+		}
+	}
 	for _, r := range readings {
-		for _, m := range people.mentionsIn(r.text, isScanned) {
-			h := r.inPart(hitAt(m.kind, m.start, m.end))
-			h.Value = m.value
-			block := part.BlockAt(h.Start)
-			if block < len(part.Blocks) && !isMachinesWord(part, part.Blocks[block], h) {
-				list = append(list, placedMention{m, h})
-			}
+		for _, m := range people.mentionsIn(r.text, isScanned(part)) {
+			add(m, r.inPart(hitAt(m.kind, m.start, m.end)))
+		}
+	}
+	if r, differs := mended(part); differs {
+		for _, m := range people.mentionsIn(r.text, true) {
+			start, end := r.original(m.start, m.end)
+			add(m, hitAt(m.kind, start, end))
 		}
 	}
 	return list
@@ -202,16 +209,22 @@ func (t token) appendKey(key []byte) []byte {
 // shortestDistinct is the fewest letters by which a word is known inside another, or with a letter misread.
 const shortestDistinct = 5
 
-// misreadAs returns the forms that a scanned word is one letter away from, unless it is a word in its own right.
+// misreadAs returns the forms that a scanned word looks like or is one letter away from,
+// unless it is a word in its own right.
 func (people *People) misreadAs(t token) (forms []form) {
 	word := t.String()
-	if len(word) <= shortestDistinct || !isCapitalised(word) || detect.IsCommonWord(word) || isListedName(word) {
+	const shortest = 4
+	if len(word) < shortest || !isCapitalised(word) || detect.IsCommonWord(word) || isListedName(word) {
 		return nil
 	}
-	key := []rune(t.key())
+	shapes := func(word string) string { return strings.Map(shapeOf, strings.ReplaceAll(word, "rn", "m")) }
+	key, keyShapes := []rune(t.key()), shapes(t.key())
 	for i := range people.persons {
 		p := &people.persons[i]
-		isMisread := func(own string) bool { return len(own) > shortestDistinct && isMisreading(key, []rune(own), 1) }
+		isMisread := func(own string) bool {
+			isLong := min(len(word), len(own)) > shortestDistinct
+			return shapes(own) == keyShapes || isLong && isMisreading(key, []rune(own), 1)
+		}
 		if slices.ContainsFunc(p.words, isMisread) {
 			forms = append(forms, form{person: p})
 		}

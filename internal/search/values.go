@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,6 +25,8 @@ type Values struct {
 	terms *detect.Terms
 	// asked is nil, or the values that a caller typed. Those are looked for harder.
 	asked *askedTexts
+	// shapes finds the values in scanned text.
+	shapes func() *detect.Terms
 }
 
 // NewValues prepares values for searching. The cost of a search does not depend on their number.
@@ -32,7 +35,9 @@ func NewValues(list []Value) *Values {
 	for i, value := range list {
 		texts[i] = value.Text
 	}
-	return &Values{list: list, terms: detect.NewTerms(detect.Text, texts), asked: newAskedTexts(list)}
+	v := &Values{list: list, terms: detect.NewTerms(detect.Text, texts), asked: newAskedTexts(list)}
+	v.shapes = sync.OnceValue(v.termsOfShapes)
+	return v
 }
 
 // Texts returns a caller's texts as values. It refuses a blank one, which would match nothing without saying so.
@@ -138,6 +143,7 @@ func (v *Values) inPart(part *doc.Part, taken []Hit) (list []Hit) {
 		list = v.appendInBlocks(list, part, taken, false)
 	}
 	list = v.appendInBlocks(list, part, taken, true)
+	list = v.appendLookAlikes(list, part)
 	if v.asked != nil {
 		list = v.asked.appendMisread(list, part)
 	}
