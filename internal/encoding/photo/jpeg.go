@@ -10,6 +10,8 @@ import (
 const (
 	markerAPP1, markerAPP13, markerComment = 0xE1, 0xED, 0xFE
 	markerStartOfScan, markerFill          = 0xDA, 0xFF
+	markerAPP0, markerAPP14, markerAPP15   = 0xE0, 0xEE, 0xEF
+	markerFirstRestart, markerEnd          = 0xD0, 0xD9
 )
 
 // segmentHead is a JPEG segment's marker and length.
@@ -38,31 +40,91 @@ func JPEGNotes(data []byte) iter.Seq2[int, int] {
 	}
 }
 
+// A Segment is one marker of a JPEG file with its data, at [Start:End]. That of a scan ends with the scan's header.
+type Segment struct {
+	Marker     byte
+	Start, End int
+	Body       []byte
+}
+
+// JPEGSegments returns the segments of a JPEG file, also those between its scans, and where the picture ends.
+func JPEGSegments(data []byte) (segments []Segment, end int) {
+	for at := len(jpegSignature); ; {
+		skipped := bytes.IndexByte(data[min(at, len(data)):], markerFill)
+		at += skipped
+		if skipped < 0 || at+2 > len(data) {
+			return segments, len(data)
+		}
+		marker := data[at+1]
+		isRestart := marker >= markerFirstRestart && marker < markerEnd
+		switch {
+		case marker == markerEnd:
+			return segments, at + 2
+		case marker == 0, marker == markerFill, isRestart, at+segmentHead > len(data):
+			at++
+		default:
+			stop := min(at+2+int(binary.BigEndian.Uint16(data[at+2:])), len(data))
+			segments = append(segments, Segment{marker, at, stop, data[min(at+segmentHead, stop):stop]})
+			at = stop
+		}
+	}
+}
+
+// IsLabelled reports whether the segment is an application's, and begins with its label.
+func (s Segment) IsLabelled(label string) bool {
+	return s.Marker >= markerAPP0 && s.Marker <= markerAPP15 && bytes.HasPrefix(s.Body, []byte(label))
+}
+
+// IsDensity reports whether the segment is a JFIF header without a thumbnail.
+func (s Segment) IsDensity() bool {
+	const size = 14
+	return s.IsLabelled("JFIF\x00") && len(s.Body) == size
+}
+
+// IsProfile reports whether the segment holds some of a colour profile.
+func (s Segment) IsProfile() bool { return s.IsLabelled("ICC_PROFILE\x00") }
+
+// isNote reports whether a viewer can draw the picture without the segment.
+func (s Segment) isNote() bool {
+	isNeeded := s.IsDensity() || s.IsProfile() || s.Marker == markerAPP14 // which says how colours are coded
+	return s.Marker == markerComment || s.IsLabelled("") && !isNeeded
+}
+
 func splitJPEG(data []byte) (picture []byte, metadata [][]byte) {
 	picture = make([]byte, 0, len(data))
+	segments, end := JPEGSegments(data)
 	at := 0
-	for start, end := range JPEGNotes(data) {
-		segment := data[start:end]
+	for _, s := range segments {
+		if !s.isNote() {
+			continue
+		}
+		segment := data[s.Start:s.End]
 		kept := orientationOnly(segment)
-		picture, at = append(append(picture, data[at:start]...), kept...), end
+		picture, at = append(append(picture, data[at:s.Start]...), kept...), s.End
 		if !bytes.Equal(kept, segment) {
 			metadata = append(metadata, segment)
 		}
 	}
-	return append(picture, data[at:]...), metadata
+	if end < len(data) {
+		metadata = append(metadata, data[end:])
+	}
+	return append(picture, data[at:end]...), metadata
 }
 
 // orientationOnly returns an Exif segment that turns a JPEG as the given segment does, or nil if that does not.
 func orientationOnly(segment []byte) []byte {
+	orientation, _ := Exif(segment[min(segmentHead, len(segment)):])
+	return OrientationSegment(orientation)
+}
+
+// OrientationSegment returns an Exif segment with nothing but an orientation, or nil for an upright picture.
+func OrientationSegment(orientation int) []byte {
 	const head = "\xff\xe1\x00\x22" + exifHeader + "MM\x00*\x00\x00\x00\x08" + // a segment and a TIFF header
 		"\x00\x01" + "\x01\x12\x00\x03\x00\x00\x00\x01" // one entry, up to its value
-	t, first := openTIFF(bytes.TrimPrefix(segment[min(segmentHead, len(segment)):], []byte(exifHeader)))
-	for e := range t.entries(first) {
-		if turn := t.Uint16(e.value); e.tag == tagOrientation && turn > 1 {
-			return append(binary.BigEndian.AppendUint16([]byte(head), turn), 0, 0, 0, 0, 0, 0)
-		}
+	if orientation <= 1 {
+		return nil
 	}
-	return nil
+	return append(binary.BigEndian.AppendUint16([]byte(head), uint16(orientation)), 0, 0, 0, 0, 0, 0)
 }
 
 func (n *Notes) readJPEG(data []byte) {

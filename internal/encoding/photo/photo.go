@@ -50,20 +50,24 @@ func splitPNG(data []byte) (picture []byte, metadata [][]byte) {
 			break
 		}
 		switch string(rest[4:chunkHead]) {
-		case "tEXt", "zTXt", "iTXt", "eXIf":
-			metadata = append(metadata, rest[:size])
+		case "IHDR", "PLTE", "IDAT", "tRNS", "cHRM", "gAMA", "iCCP", "sBIT", "sRGB", "cICP", "bKGD", "pHYs",
+			"acTL", "fcTL", "fdAT":
+			picture = append(picture, rest[:size]...)
 		case "IEND":
 			if size < int64(len(rest)) {
 				metadata = append(metadata, rest[size:])
 			}
 			return append(picture, rest[:size]...), metadata
-		default:
-			picture = append(picture, rest[:size]...)
+		default: // text, Exif, and an editor's own chunks, which can hold its layers
+			metadata = append(metadata, rest[:size])
 		}
 		rest = rest[size:]
 	}
 	return nil, [][]byte{data}
 }
+
+// AddComment adds a comment, or other data in a picture whose structure is not known.
+func (n *Notes) AddComment(data []byte) { n.readUnknown(data) }
 
 // Read returns the notes in a JPEG, PNG, TIFF or WebP file.
 func Read(data []byte) (n Notes) {
