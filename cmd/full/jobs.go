@@ -5,7 +5,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/archive"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/officeedit"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit"
-	"github.com/lacuna-mcp/lacuna/internal/format/picture"
+	"github.com/lacuna-mcp/lacuna/internal/format/picture/pictureedit"
 	"github.com/lacuna-mcp/lacuna/internal/format/text/textedit"
 	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/createtools"
@@ -28,7 +28,7 @@ func formats() doc.Formats {
 		officeedit.Format(),
 		archive.Format(),
 		pdfedit.Format(),
-		picture.Format(),
+		pictureedit.Format(),
 		textedit.Format(),
 	}
 }

@@ -13,7 +13,7 @@ type NoPageError struct{ Page, Count int }
 
 func (e *NoPageError) Error() string {
 	if e.Count == 0 {
-		return "only a PDF has pages to choose from: leave pages out"
+		return "only a PDF or a picture has pages to choose from: leave pages out"
 	}
 	return fmt.Sprintf("pages asks for page %d, and the PDF has %d", e.Page, e.Count)
 }

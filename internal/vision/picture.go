@@ -1,43 +1,9 @@
 package vision
 
 import (
-	"bytes"
-	"errors"
 	"image"
 	"image/draw"
-	_ "image/gif" // the formats that Decode reads
-	_ "image/jpeg"
-	_ "image/png"
-
-	_ "golang.org/x/image/bmp" // more of them
-	_ "golang.org/x/image/tiff"
-	_ "golang.org/x/image/webp"
 )
-
-// MaxPixels bounds a picture file. A4 at 600 dpi has 35 million.
-const MaxPixels = 50_000_000
-
-// The errors of Decode, worded as the reasons for gaps.
-var (
-	ErrFormat   = errors.New("a picture is damaged, or in a format that is not read; replace it with a PNG or JPEG")
-	ErrTooLarge = errors.New("a picture is too large to be read; compress pictures")
-)
-
-// Decode reads a PNG, JPEG, GIF, BMP, TIFF or WebP file: of one with several frames or pages, the first.
-func Decode(data []byte) (image.Image, error) {
-	size, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, ErrFormat
-	}
-	if size.Width > MaxPixels/max(size.Height, 1) {
-		return nil, ErrTooLarge
-	}
-	picture, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, ErrFormat
-	}
-	return picture, nil
-}
 
 // onPaper returns a picture as it would look on white paper, or on black if it is light and mostly clear.
 func onPaper(picture image.Image) *image.Gray {

@@ -1,7 +1,6 @@
 package vision
 
 import (
-	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -34,14 +33,6 @@ func TestOnlyPrintNeedsTheEngine(t *testing.T) {
 	} {
 		if _, err := NewReader("no-such-program").Words(t.Context(), c.picture); (err != nil) != c.isPrint {
 			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
-func TestDecodeRefuses(t *testing.T) {
-	for data, want := range map[string]error{"": ErrFormat, "GIF89a\xff\xff\xff\xff\x00\x00\x00": ErrTooLarge} {
-		if _, err := Decode([]byte(data)); !errors.Is(err, want) {
-			t.Errorf("%q: got %v", data, err)
 		}
 	}
 }

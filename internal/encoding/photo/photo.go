@@ -19,6 +19,9 @@ type Notes struct {
 	Located bool // it says where the picture was taken
 }
 
+// IsEmpty reports whether the notes say nothing.
+func (n *Notes) IsEmpty() bool { return len(n.Texts)+len(n.Authors) == 0 && !n.Located }
+
 const (
 	pngSignature  = "\x89PNG\r\n\x1a\n"
 	jpegSignature = "\xff\xd8"

@@ -109,6 +109,27 @@ func webpDecoder(size image.Point, chunks []Chunk) func() (image.Image, error) {
 		if len(pixels) > 0 && pixels[0].Kind == "ALPH" {
 			flags = WebPAlpha
 		}
-		return webp.Decode(bytes.NewReader(JoinWebP(size, flags, pixels)))
+		picture, err := webp.Decode(bytes.NewReader(JoinWebP(size, flags, pixels)))
+		switch lossy := picture.(type) {
+		case *image.YCbCr:
+			widenLevels(lossy)
+		case *image.NYCbCrA:
+			widenLevels(&lossy.YCbCr)
+		}
+		return picture, err
+	}
+}
+
+// widenLevels takes samples from the ranges of video (ITU-R BT.601), which lossy WebP has, to those of JPEG,
+// which package image assumes. White would otherwise be grey.
+func widenLevels(picture *image.YCbCr) {
+	const black, lumaRange, grey, chromaRange = 16, 219, 128, 224
+	for i, y := range picture.Y {
+		picture.Y[i] = uint8(min(max((int(y)-black)*0xFF/lumaRange, 0), 0xFF))
+	}
+	for _, plane := range [][]uint8{picture.Cb, picture.Cr} {
+		for i, c := range plane {
+			plane[i] = uint8(min(max(grey+(int(c)-grey)*0xFF/chromaRange, 0), 0xFF))
+		}
 	}
 }

@@ -51,6 +51,7 @@ const (
 	AsMarkup                 // a comment or instruction, which is dropped whole
 	AsRawXML                 // replaced whole
 	AsPart                   // cannot be edited: the part goes
+	AsPixels                 // words in a picture; From is an index into the part's Passages
 	AsPartName               // the part is renamed
 	AsLost                   // not written to the output anyway
 )

@@ -19,7 +19,8 @@ import (
 )
 
 // Format returns the reader of docx, xlsx and pptx files, in all their forms.
-// The Native of its documents is a *Package, and that of their embedded files a *Part.
+// The Native of its documents is a *Package, and that of their embedded files a *Part,
+// or nil for one that is appended to a picture.
 func Format() doc.Format {
 	extensions := map[string]doc.Kind{}
 	for kind, list := range map[doc.Kind][]string{
@@ -82,8 +83,12 @@ func (pkg *Package) document() *doc.Document {
 				d.Gaps = append(d.Gaps, gap)
 			}
 		}
+		for _, unread := range p.unread {
+			d.AddUnread(p.Place, doc.NoPage, unread)
+		}
 		isCounted := func(c Cleanup) bool { return c.Removal != "" }
-		d.HasExtras = d.HasExtras || p.Removal != "" || p.HasMetadata || slices.ContainsFunc(p.Cleanups, isCounted)
+		hasMetadata := p.HasMetadata || p.NeedsRewriting
+		d.HasExtras = d.HasExtras || p.Removal != "" || hasMetadata || slices.ContainsFunc(p.Cleanups, isCounted)
 		d.Memory += len(p.src)
 	}
 	const bytesPerEntry = 24 // of a block or piece

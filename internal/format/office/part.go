@@ -11,6 +11,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/ooxml"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // A Part is a file in a package, with what reading it showed. What is exported is for the editor.
@@ -26,10 +27,13 @@ type Part struct {
 
 	Removal     string // why no redaction keeps the part, or ""
 	HasMetadata bool   // it is a picture whose metadata can be taken off
-	Cleanups    []Cleanup
-	Previews    []*Part // the pictures that stand for an embedded file
-	Formulas    []SharedFormula
-	Phonetics   []Phonetic
+	// NeedsRewriting says that it is a picture that loses its metadata only by being written anew.
+	NeedsRewriting bool
+	Passages       []Passage // of a picture
+	Cleanups       []Cleanup
+	Previews       []*Part // the pictures that stand for an embedded file
+	Formulas       []SharedFormula
+	Phonetics      []Phonetic
 
 	pkg          *Package
 	hiding       doc.Hiding
@@ -48,6 +52,7 @@ type Part struct {
 	fill    colour // once needed
 	blanked bool   // by an earlier redaction
 	uses    []pictureUse
+	unread  [][]ocr.Unread // by page or frame
 }
 
 // The documented codes for what a redaction takes out besides values.

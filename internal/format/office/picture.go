@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"image"
 	"slices"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/doc/scan"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/metafile"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/pixmap"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 	"github.com/lacuna-mcp/lacuna/internal/vision"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // A pictureUse is one place where a document shows a picture, or would if it were not hidden.
@@ -22,21 +24,24 @@ type pictureUse struct {
 	hiding doc.Hiding
 }
 
-// A pictureWord is a word that was read from a picture.
-type pictureWord struct {
-	text   string
-	line   int
-	centre geom.Point // in fractions from the top left
+// A Passage is words in one page or frame of a picture.
+type Passage struct {
+	scan.Passage
+	Frame int
 }
 
 // pictureContent is what one picture says.
 type pictureContent struct {
-	words   []pictureWord
-	notes   photo.Notes
-	failure error // worded as the reason for a gap
+	sheets []scan.Sheet
+	// frames has one for each sheet, unless the picture is a drawing.
+	frames     []pixmap.Frame
+	thumbnails []string
+	notes      photo.Notes
+	gaps       []doc.Gap
+	appended   []*doc.Embedded
+	isEditable bool
+	failure    error // worded as the reason for a gap
 }
-
-var errNoVision = errors.New("pictures are not read")
 
 // readPictures adds what the pictures say. It comes last, when every use of each is known.
 func (pkg *Package) readPictures(ctx context.Context, eyes *vision.Reader) {
@@ -47,69 +52,53 @@ func (pkg *Package) readPictures(ctx context.Context, eyes *vision.Reader) {
 		contents[i] = pkg.pictures[i].readPicture(ctx, eyes)
 	})
 	for i, p := range pkg.pictures {
-		if err := contents[i].failure; err != nil {
-			p.gap(err.Error())
-		}
 		p.flagged = cmp.Or(p.flagged, p.unseenPart())
 		r := &reader{Part: p}
-		r.addWords(contents[i].words)
-		r.addNotes(contents[i].notes)
+		r.addSheets(contents[i])
+		r.addExtras(contents[i])
 	}
 }
 
 func (p *Part) readPicture(ctx context.Context, eyes *vision.Reader) pictureContent {
 	data, err := p.Data()
 	if err != nil {
-		return pictureContent{failure: vision.ErrFormat}
+		return pictureContent{failure: pixmap.ErrFormat}
 	}
 	bare, metadata := photo.Split(data)
 	p.HasMetadata = bare != nil && len(metadata) > 0
-	content := pictureContent{notes: photo.Read(data)}
 	drawing, err := metafile.Read(data)
 	if !errors.Is(err, metafile.ErrNotMetafile) {
-		content.failure = err
-		content.readDrawing(ctx, eyes, drawing, p.unseenPart() != doc.Visible)
-		return content
+		return pictureContent{sheets: readDrawing(ctx, eyes, drawing), failure: err}
 	}
-	picture, err := vision.Decode(data)
+	file, err := pixmap.Open(data)
 	if err != nil {
-		content.failure = err
-		return content
+		return pictureContent{notes: photo.Read(data), failure: err}
 	}
-	content.readPixels(ctx, eyes, picture)
+	uncounted := doc.WithProgress(ctx, func(int, int) { doc.Progress(ctx, 0, 0) }) // frames are not the file's steps
+	content := pictureContent{
+		sheets:     scan.Frames(uncounted, eyes, file, func(int) bool { return true }),
+		thumbnails: scan.Thumbnails(ctx, eyes, file),
+		notes:      scan.Notes(file),
+	}
+	for _, frame := range file.Frames { // without what keeps the file's bytes alive
+		content.frames = append(content.frames, pixmap.Frame{Size: frame.Size, Orientation: frame.Orientation})
+	}
+	content.gaps, content.appended = scan.Extras(file)
+	content.isEditable = !slices.ContainsFunc(content.sheets, func(s scan.Sheet) bool { return s.Damaged })
+	hasExtras := !content.notes.IsEmpty() || len(file.Thumbnails) > 0 || file.Trailer != nil || file.HasLayers
+	p.NeedsRewriting = hasExtras && bare == nil && content.isEditable
 	return content
 }
 
-func (c *pictureContent) readPixels(ctx context.Context, eyes *vision.Reader, picture image.Image) {
-	if eyes == nil {
-		c.failure = cmp.Or(c.failure, errNoVision)
-		return
-	}
-	found, err := eyes.Words(ctx, picture)
-	c.failure = cmp.Or(c.failure, err)
-	size := picture.Bounds().Size()
-	for _, w := range found {
-		middle := w.Box.Min.Add(w.Box.Max).Div(2)
-		centre := geom.Point{X: float64(middle.X) / float64(size.X), Y: float64(middle.Y) / float64(size.Y)}
-		c.words = append(c.words, pictureWord{w.Text, w.Line, centre})
-	}
-}
-
-// readDrawing does not know where words fall, so in a cropped drawing all count as cut off.
-func (c *pictureContent) readDrawing(ctx context.Context, eyes *vision.Reader, drawing metafile.Content, cropped bool) {
+// readDrawing returns a sheet for a drawing's text, and one for each bitmap in it.
+func readDrawing(ctx context.Context, eyes *vision.Reader, drawing metafile.Content) (sheets []scan.Sheet) {
 	if text := strings.TrimSpace(drawing.Text); text != "" {
-		c.words = []pictureWord{{text: text, line: -1}}
+		sheets = append(sheets, scan.Sheet{Words: []scan.Word{{Word: ocr.Word{Text: text}}}})
 	}
 	for _, bitmap := range drawing.Bitmaps {
-		c.readPixels(ctx, eyes, bitmap)
+		sheets = append(sheets, scan.Image(ctx, eyes, bitmap))
 	}
-	centre := geom.Point{X: 0.5, Y: 0.5}
-	if cropped {
-		centre = geom.Point{X: -1, Y: -1}
-	}
-	for i := range c.words {
-		c.words[i].centre = centre
-	}
+	return sheets
 }
 
 // markCovered notes a black bar over a picture, which still holds what the bar hides.
@@ -141,31 +130,65 @@ func (p *Part) hidingAt(point geom.Point) doc.Hiding {
 	return p.hiding
 }
 
-// addWords adds a block for each stretch of words that are hidden alike. None
-// can be edited, so a value in one removes the picture.
-func (r *reader) addWords(words []pictureWord) {
-	for len(words) > 0 {
-		var text strings.Builder
-		text.WriteString(words[0].text)
-		hiding, n := r.hidingAt(words[0].centre), 1
-		for ; n < len(words) && r.hidingAt(words[n].centre) == hiding; n++ {
-			if words[n].line == words[n-1].line {
-				text.WriteByte(' ')
-			} else {
-				text.WriteByte('\n')
-			}
-			text.WriteString(words[n].text)
+// hidingOf says whether any use of a picture shows a word in one of its sheets.
+func (p *Part) hidingOf(word scan.Word, content pictureContent, sheet int) doc.Hiding {
+	centre := geom.Point{X: 0.5, Y: 0.5}
+	switch {
+	case word.Transparent:
+		return doc.Invisible
+	case content.frames != nil: // a crop is of the pixels as they are stored
+		frame := content.frames[sheet]
+		at := frame.ToStored().Apply(word.Quad().At(0.5, 0.5))
+		centre = geom.Point{X: at.X / float64(frame.Size.X), Y: at.Y / float64(frame.Size.Y)}
+	case p.unseenPart() != doc.Visible: // where words fall in a drawing is not known, so all count as cut off
+		centre = geom.Point{X: -1, Y: -1}
+	}
+	return p.hidingAt(centre)
+}
+
+// addSheets adds a block for each stretch of words that are hidden alike.
+func (r *reader) addSheets(content pictureContent) {
+	for index, sheet := range content.sheets {
+		if sheet.Failure != nil {
+			r.gap(sheet.Failure.Error())
 		}
-		r.body().add(doc.Block{Hiding: hiding, Traits: doc.Scanned}, doc.Labels{}, fixedRun(text.String(), AsPart))
-		words = words[n:]
+		r.unread = append(r.unread, sheet.Unread)
+		for words := sheet.Words; len(words) > 0; {
+			hiding, n := r.hidingOf(words[0], content, index), 1
+			for n < len(words) && r.hidingOf(words[n], content, index) == hiding {
+				n++
+			}
+			passage := scan.Join(words[:n])
+			text := fixedRun(passage.Text, AsPart)
+			if content.isEditable {
+				text.Source = Source{Form: AsPixels, From: int32(len(r.Passages))}
+				r.Passages = append(r.Passages, Passage{passage, index})
+			}
+			r.body().add(doc.Block{Hiding: hiding, Traits: doc.Scanned}, doc.Labels{}, text)
+			words = words[n:]
+		}
 	}
 }
 
-// addNotes adds what a picture says about itself.
-func (r *reader) addNotes(notes photo.Notes) {
-	form := AsPart
-	if r.HasMetadata {
+// addExtras adds what a picture's file holds besides its pixels.
+func (r *reader) addExtras(content pictureContent) {
+	if content.failure != nil {
+		r.gap(content.failure.Error())
+	}
+	for _, gap := range content.gaps {
+		gap.Source = r.Place
+		r.addGap(gap)
+	}
+	for _, file := range content.appended {
+		file.Place = r.Place + ", " + file.Place
+		r.pkg.embedded = append(r.pkg.embedded, file)
+	}
+	form, notes := AsPart, content.notes
+	if r.HasMetadata || r.NeedsRewriting {
 		form = AsLost
+	}
+	for _, text := range content.thumbnails {
+		r.note(doc.PictureMetadata, doc.Scanned, "", fixedRun(text, form))
 	}
 	for _, raw := range notes.Texts {
 		if text := decodeURL(raw); !isEncoded(text) && !isGenerated(text) {

@@ -1,11 +1,18 @@
 package office_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"image"
+	"io/fs"
 	"testing"
 
 	"github.com/lacuna-mcp/lacuna/internal/check"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/pixmap"
+	pt "github.com/lacuna-mcp/lacuna/internal/encoding/pixmap/pixmaptest"
 	"github.com/lacuna-mcp/lacuna/internal/format/office"
+	"github.com/lacuna-mcp/lacuna/internal/tools/job"
+	"github.com/lacuna-mcp/lacuna/internal/tools/tooltest"
 
 	ot "github.com/lacuna-mcp/lacuna/internal/format/office/officetest"
 	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
@@ -67,6 +74,40 @@ func TestPicturesOutOfSight(t *testing.T) {
 		data := file.Add(from, "image", "media/image1.png", "image/png", greyPNG(true)).Bytes()
 		if report := deskSeeing(t, ocr.Word{Text: secret, Box: image.Rect(0, 0, 1, 1)}).Check(data); report.Outcome != check.Leak {
 			t.Errorf("%s: got %+v", from, report)
+		}
+	}
+}
+
+func TestOnlyTheValueGoesFromAPicture(t *testing.T) {
+	written, blank := pt.Page(image.Rect(16, 16, 48, 32)), pt.Page(image.Rectangle{})
+	photo := pt.Encode(pixmap.JPEG, written)
+	for name, c := range map[string]struct {
+		picture []byte
+		crop    string
+		outcome check.Outcome
+	}{
+		"second page":  {pt.Encode(pixmap.TIFF, blank, written), "", check.Review},
+		"second frame": {pt.Encode(pixmap.GIF, blank, written), "", check.Review},
+		"cropped off":  {pt.Encode(pixmap.PNG, written), `l="60000"`, check.Leak},
+		"turned photo": {pt.WithExif(photo, 6, photo), `r="45000"`, check.Review},
+		"with a copy":  {append(pt.Encode(pixmap.BMP, written), photo...), "", check.Review},
+	} {
+		run := `<w:p><w:r><a:blipFill><a:blip r:embed="image1"/><a:srcRect ` + c.crop + `/></a:blipFill></w:r></w:p>`
+		file := ot.Docx(run).Add(mainPart, "image", "word/media/image1.img", "image/any", string(c.picture)).Bytes()
+		desk := tooltest.New(t)
+		job.Provide(desk.Env, pt.Reading(secret))
+		if report := desk.Check(file); report.Outcome != c.outcome {
+			t.Errorf("%s: got %+v", name, report)
+		}
+		result := desk.Redact(file, literal(secret))
+		archive, _ := zip.NewReader(bytes.NewReader(result.File), int64(len(result.File)))
+		edited, _ := fs.ReadFile(archive, "word/media/image1.img")
+		frames, err := pt.Decode(edited)
+		if err != nil || len(result.Gaps) > 0 {
+			t.Fatalf("%s: got %+v, %v", name, result.Report, err)
+		}
+		if last := frames[len(frames)-1]; last.NRGBAAt(30, 24).G > 8 || last.NRGBAAt(80, 24).G < 247 {
+			t.Errorf("%s: the wrong pixels went", name)
 		}
 	}
 }

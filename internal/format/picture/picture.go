@@ -2,31 +2,23 @@
 package picture
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"strings"
+	"fmt"
+	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/scan"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/photo"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/pixmap"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
-	"github.com/lacuna-mcp/lacuna/internal/vision"
-	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
-// Format returns the format of picture files. A document has a part for the words, and one for the metadata.
+// Format returns the format of picture files. Each page or frame is a page of the document, upright, with a
+// point for each pixel. Its Native is a *File, or nil if the pixels cannot be reached.
 func Format() doc.Format {
-	return doc.Format{Sniff: sniff, Open: open}
-}
-
-func sniff(head []byte) bool {
-	has := func(at int, signature string) bool {
-		return strings.HasPrefix(string(head[min(at, len(head)):]), signature)
-	}
-	isBMP := has(0, "BM") && has(15, "\x00\x00\x00") // the high bytes of its header's size
-	isWebP := has(0, "RIFF") && has(8, "WEBP")
-	isTIFF := has(0, "II*\x00") || has(0, "MM\x00*")
-	isGIF := has(0, "GIF87a") || has(0, "GIF89a")
-	return has(0, "\x89PNG\r\n\x1a\n") || has(0, "\xff\xd8\xff") || isGIF || isBMP || isTIFF || isWebP
+	return doc.Format{Sniff: func(head []byte) bool { return pixmap.Sniff(head) != pixmap.Unknown }, Open: open}
 }
 
 func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Document, error) {
@@ -34,42 +26,95 @@ func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Do
 	if err != nil {
 		return nil, err
 	}
-	var words []ocr.Word
-	picture, err := vision.Decode(data)
-	if err == nil {
-		words, err = options.Vision.Words(ctx, picture)
-	} else if _, notText := plaintext.Decode(data); !errors.Is(notText, plaintext.ErrBinary) {
-		return nil, doc.ErrOtherFormat // text that happens to begin as a GIF does
+	d := &doc.Document{Kind: doc.Picture, Exported: true} // a camera gives every photo a thumbnail
+	pixels, failure := pixmap.Open(data)
+	if failure != nil {
+		if _, notText := plaintext.Decode(data); !errors.Is(notText, plaintext.ErrBinary) {
+			return nil, doc.ErrOtherFormat // text that happens to begin as a GIF does
+		}
+		d.Parts = []*doc.Part{metadataPart(photo.Read(data), nil)}
+		d.Gaps = []doc.Gap{{Source: doc.WholeFile, Reason: failure.Error()}}
+		return d, nil
 	}
-	d := &doc.Document{Kind: doc.Picture, Parts: []*doc.Part{wordsPart(words), metadataPart(photo.Read(data))}}
-	d.Gaps = []doc.Gap{{
-		Source: doc.WholeFile,
-		Reason: "a picture file is searched only as far as OCR reads it; put it in a PDF to redact it",
-	}}
+	d.Selected, err = doc.ParsePages(options.Pages, len(pixels.Frames))
 	if err != nil {
-		d.Gaps = append(d.Gaps, doc.Gap{Source: "picture", Reason: err.Error()})
+		return nil, err
+	}
+	if len(d.Selected) == len(pixels.Frames) {
+		d.Selected = nil
+	}
+	file := &File{File: pixels}
+	d.Native, d.Pages = file, file
+	isWanted := func(page int) bool { return d.Selected == nil || slices.Contains(d.Selected, page) }
+	for _, sheet := range scan.Frames(ctx, options.Vision, pixels, isWanted) {
+		file.addPage(d, sheet)
+	}
+	if d.Selected == nil {
+		file.addExtras(ctx, d, options)
 	}
 	return d, ctx.Err()
 }
 
-func wordsPart(words []ocr.Word) *doc.Part {
-	var text strings.Builder
-	for i, word := range words {
-		switch {
-		case i == 0:
-		case word.Line == words[i-1].Line:
-			text.WriteByte(' ')
-		default:
-			text.WriteByte('\n')
-		}
-		text.WriteString(word.Text)
+// addPage turns what was read from a frame into the document's next page.
+func (f *File) addPage(d *doc.Document, sheet scan.Sheet) {
+	index, passage := len(f.passages), scan.Join(sheet.Words)
+	f.passages, f.Damaged = append(f.passages, passage), f.Damaged || sheet.Damaged
+	page := doc.OneBlock(f.placeOf(index), passage.Text)
+	page.Blocks[0].Traits, page.Cells = doc.Scanned, passage.Cells(int32(index+1))
+	page.Hidden = f.transparentSpans(index)
+	if sheet.Failure != nil {
+		page.Problems = []string{sheet.Failure.Error()}
+		d.Gaps = append(d.Gaps, doc.Gap{Source: page.Place, Reason: sheet.Failure.Error()})
 	}
-	part := doc.OneBlock("picture", text.String())
-	part.Blocks[0].Traits = doc.Scanned
-	return part
+	unread := slices.Clone(sheet.Unread)
+	for i := range unread {
+		unread[i].Quad = unread[i].Quad.Transform(f.Flip(index))
+	}
+	d.AddUnread(page.Place, index, unread)
+	d.Parts = append(d.Parts, page)
 }
 
-func metadataPart(notes photo.Notes) *doc.Part {
+func (f *File) placeOf(page int) string {
+	switch {
+	case len(f.Frames) == 1:
+		return "picture"
+	case f.Animated:
+		return fmt.Sprintf("frame %d", page+1)
+	}
+	return fmt.Sprintf("page %d", page+1)
+}
+
+// transparentSpans returns a span for each run of words on a line that transparency hides.
+func (f *File) transparentSpans(page int) (spans []doc.HiddenSpan) {
+	passage := f.passages[page]
+	for i, word := range passage.Words {
+		switch {
+		case !word.Transparent:
+		case i > 0 && passage.Words[i-1].Transparent && passage.Words[i-1].Line == word.Line:
+			spans[len(spans)-1].End = passage.Spans[i].End
+		default:
+			spans = append(spans, doc.HiddenSpan{Span: passage.Spans[i], Hiding: doc.Invisible, InPicture: true})
+		}
+	}
+	for i := range spans {
+		spans[i].Area = &f.Cover(page, spans[i].Span)[0]
+	}
+	return spans
+}
+
+// addExtras adds all that the file holds besides its pages.
+func (f *File) addExtras(ctx context.Context, d *doc.Document, options doc.Options) {
+	gaps, appended := scan.Extras(f.File)
+	d.Gaps, d.Embedded = append(d.Gaps, gaps...), appended
+
+	notes := scan.Notes(f.File)
+	d.Parts = append(d.Parts, metadataPart(notes, scan.Thumbnails(ctx, options.Vision, f.File)))
+	bare, _ := photo.Split(f.Data)
+	f.HasMetadata = !notes.IsEmpty() || bare != nil && !bytes.Equal(bare, f.Data)
+	d.HasExtras = f.HasMetadata || len(f.Thumbnails) > 0 || f.Trailer != nil || f.HasLayers
+}
+
+func metadataPart(notes photo.Notes, thumbnails []string) *doc.Part {
 	b := doc.NewBuilder(&doc.Part{Place: "picture metadata", Hiding: doc.PictureMetadata})
 	for _, text := range notes.Texts {
 		b.Add(doc.Block{Hiding: doc.PictureMetadata}, doc.Labels{}, text)
@@ -79,6 +124,9 @@ func metadataPart(notes photo.Notes) *doc.Part {
 	}
 	if notes.Located {
 		b.Add(doc.Block{Hiding: doc.PictureLocation, Traits: doc.Opaque}, doc.Labels{}, "GPS")
+	}
+	for _, text := range thumbnails {
+		b.Add(doc.Block{Hiding: doc.Thumbnail, Traits: doc.Scanned}, doc.Labels{}, text)
 	}
 	return b.Part
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/encoding/pixmap"
 	"github.com/lacuna-mcp/lacuna/internal/vision"
 	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 	"github.com/lacuna-mcp/lacuna/internal/vision/visiontest"
@@ -47,7 +48,7 @@ func TestWords(t *testing.T) {
 		if d.Kind != doc.Picture || d.Parts[0].Text != text || !d.Parts[0].Blocks[0].Has(doc.Scanned) {
 			t.Errorf("%s: got %+v", format, d)
 		}
-		if len(d.Gaps) != 1 || d.Gaps[0].Source != doc.WholeFile {
+		if len(d.Gaps) != 0 {
 			t.Errorf("%s: got the gaps %v", format, d.Gaps)
 		}
 	}
@@ -56,13 +57,13 @@ func TestWords(t *testing.T) {
 func TestMetadataIsReadWhenPixelsAreNot(t *testing.T) {
 	failing := visiontest.Using(func(*image.Gray) ([]ocr.Word, error) { return nil, errors.New("no OCR") })
 	file := "\xff\xd8\xff\xfe\x00\x08Remark" + blank("jpeg")[2:]
-	for file, reason := range map[string]string{file: "no OCR", file[:40]: vision.ErrFormat.Error()} {
+	for file, reason := range map[string]string{file: "no OCR", file[:40]: pixmap.ErrFormat.Error()} {
 		d := read(t, file, failing)
-		notes := d.Parts[1]
+		notes := d.Parts[len(d.Parts)-1]
 		if notes.Slice(notes.SpanOf(0)) != "Remark" || notes.Blocks[0].Hiding != doc.PictureMetadata {
 			t.Errorf("got the notes %q", notes.Text)
 		}
-		if len(d.Gaps) != 2 || d.Gaps[1].Reason != reason {
+		if len(d.Gaps) != 1 || d.Gaps[0].Reason != reason {
 			t.Errorf("got the gaps %v", d.Gaps)
 		}
 	}

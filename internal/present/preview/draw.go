@@ -4,6 +4,7 @@ package preview
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -33,6 +34,10 @@ type Drawer struct {
 
 // NewDrawer finds what to blank on the given pages of a PDF: the query's kinds and terms, and the default kinds.
 func NewDrawer(ctx context.Context, document *doc.Document, password string, pages []int, query search.Query) (*Drawer, error) {
+	file, isPDF := document.Native.(*pdf.File)
+	if !isPDF {
+		return nil, errors.New("only the pages of a PDF are drawn")
+	}
 	// A form field's name or a property may be all that shows what a value on a page is.
 	parts := document.AllParts()
 	query.Kinds = append(detect.DefaultKinds(), query.Kinds...)
@@ -47,7 +52,7 @@ func NewDrawer(ctx context.Context, document *doc.Document, password string, pag
 	if err != nil {
 		return nil, err
 	}
-	d := &Drawer{document: document, file: document.Native.(*pdf.File), values: make([][]results.Region, len(parts))}
+	d := &Drawer{document: document, file: file, values: make([][]results.Region, len(parts))}
 	for _, region := range regions {
 		d.values[region.Page] = append(d.values[region.Page], region)
 	}

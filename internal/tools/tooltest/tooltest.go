@@ -10,7 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/archive"
 	"github.com/lacuna-mcp/lacuna/internal/format/office/officeedit"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdfedit"
-	"github.com/lacuna-mcp/lacuna/internal/format/picture"
+	"github.com/lacuna-mcp/lacuna/internal/format/picture/pictureedit"
 	"github.com/lacuna-mcp/lacuna/internal/format/text/textedit"
 	"github.com/lacuna-mcp/lacuna/internal/license"
 	"github.com/lacuna-mcp/lacuna/internal/plan"
@@ -25,7 +25,7 @@ import (
 
 // Formats returns those of the full edition.
 func Formats() doc.Formats {
-	return doc.Formats{officeedit.Format(), archive.Format(), pdfedit.Format(), picture.Format(), textedit.Format()}
+	return doc.Formats{officeedit.Format(), archive.Format(), pdfedit.Format(), pictureedit.Format(), textedit.Format()}
 }
 
 // A Desk is a command line's Env with every format. To choose what pictures say, job.Provide it a *vision.Reader.

@@ -104,6 +104,9 @@ func (e *editor) replace(flow *office.Flow, pieces []office.Piece, start, end in
 		case office.AsPart:
 			e.remove(part)
 			continue
+		case office.AsPixels:
+			e.drafts[part].blackOut(part.Passages[x.From], s.start, s.end)
+			continue
 		case office.AsPartName:
 			e.rename(part, path.Ext(part.Name))
 			continue

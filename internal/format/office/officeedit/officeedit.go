@@ -14,6 +14,7 @@ import (
 
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/office"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
@@ -47,6 +48,8 @@ type draft struct {
 	contentType string // if it changes
 	name        string // if it changes
 
+	areas [][]geom.Quad // of a picture, by frame: what is to be blacked out
+
 	unlinked map[string]bool // the ids of its relationships that go
 
 	removal  string // why the part's content goes, or ""
@@ -77,6 +80,7 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 	for _, file := range document.Embedded {
 		e.editEmbedded(file, order.Files)
 	}
+	e.repaintPictures(ctx)
 	if err := e.decideRemovals(); err != nil {
 		return nil, doc.Receipt{}, err
 	}
@@ -104,7 +108,10 @@ func (e *editor) loadMarkup() (err error) {
 
 // editEmbedded has an embedded file rewritten by its own format, or else removes it.
 func (e *editor) editEmbedded(file *doc.Embedded, files doc.FileEditor) {
-	part := file.Native.(*office.Part)
+	part, isPart := file.Native.(*office.Part)
+	if !isPart {
+		return // it goes with its picture's metadata
+	}
 	d := e.drafts[part]
 	d.affected = d.affected || files.AffectsContent(file)
 	// Word shows imported content as its own, so no format but Office's can vouch for it.

@@ -69,6 +69,9 @@ func (e *editor) clean(part *office.Part) error {
 	}
 	d.dropPhonetics(part.Phonetics)
 	isSearched := e.values.Len() > 0 && !part.IsXML() && !part.IsRecording() && part.Role != "font"
+	if part.NeedsRewriting && d.removal == "" {
+		e.receipt.Count(office.RemovedMetadata, 1)
+	}
 	if part.HasMetadata || isSearched {
 		if err := e.cleanBinary(part); err != nil {
 			return err
