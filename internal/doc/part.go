@@ -37,6 +37,8 @@ type Part struct {
 	Hidden []HiddenSpan
 	// Cells says where the text of tables and pages stands. Package search works out from that what labels it.
 	Cells []Cell
+	// Rereadings are, in order, the words of a page's second block. That is a Repeat of some of its first.
+	Rereadings []Rereading
 
 	// Document is set by Open.
 	Document *Document

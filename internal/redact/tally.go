@@ -31,7 +31,8 @@ func (t *Tally) add(parts []*doc.Part, cuts [][]doc.Cut) {
 			hits[part][i] = search.Hit{Span: cut.Span, Kind: cut.Kind}
 		}
 	}
-	t.Count += hits.WithoutRepeats(parts).Count()
+	hits = hits.WithoutRepeats(parts)
+	t.Count += hits.Count()
 	t.Places = append(t.Places, search.Sightings(parts, hits)...)
 	t.Places = t.Places[:min(len(t.Places), MaxListed)]
 	for i, h := range hits.All() {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -38,7 +39,14 @@ func Sightings(parts []*doc.Part, hits Hits) (list []Sighting) {
 
 // WithoutRepeats drops the hits that only find a value again in another reading of the same text.
 func (hits Hits) WithoutRepeats(parts []*doc.Part) Hits {
-	isRepeat := func(part int, h Hit) bool { return parts[part].Blocks[h.Block].Has(doc.Repeat) }
+	for i := range hits {
+		if len(parts[i].Rereadings) > 0 {
+			hits[i] = withoutRereadings(parts[i], hits[i])
+		}
+	}
+	isRepeat := func(part int, h Hit) bool {
+		return parts[part].Blocks[h.Block].Has(doc.Repeat) && len(parts[part].Rereadings) == 0
+	}
 	// A number format may add leading zeros.
 	keyOf := func(part int, h Hit) string { return strings.TrimLeft(detect.Fold(h.Text(parts[part])), "0") }
 	hasOriginal := map[string]bool{}
@@ -60,4 +68,50 @@ func (hits Hits) WithoutRepeats(parts []*doc.Part) Hits {
 		}
 	}
 	return hits.Keep(func(part int, h Hit) bool { return !isRepeat(part, h) || !hasOriginal[keyOf(part, h)] })
+}
+
+// withoutRereadings keeps one of two hits that a scan's pixels and its text layer have at the same place.
+// That is the one in the pixels, unless the layer's is the same or longer.
+func withoutRereadings(part *doc.Part, list []Hit) (kept []Hit) {
+	split := sort.Search(len(list), func(i int) bool { return list[i].Block > 0 })
+	isDropped := make([]bool, len(list))
+	for i := split; i < len(list); i++ {
+		pixels := list[i].Text(part)
+		for _, s := range part.FirstReadings(list[i].Span) {
+			twin := sort.Search(split, func(n int) bool { return list[n].Start >= s.End }) - 1
+			if twin < 0 || list[twin].End <= s.Start {
+				continue
+			}
+			if layer := list[twin].Text(part); layer == pixels || len(layer) > len(pixels) {
+				isDropped[i] = true
+			} else {
+				isDropped[twin] = true
+			}
+		}
+	}
+	for i, h := range list {
+		if !isDropped[i] {
+			kept = append(kept, h)
+		}
+	}
+	return kept
+}
+
+// InFirstReading moves the hits in a page's second reading to the text at the same place in its first.
+func InFirstReading(part *doc.Part, list []Hit) []Hit {
+	if len(part.Rereadings) == 0 {
+		return list
+	}
+	var moved []Hit
+	for _, h := range list {
+		if h.Block == 0 {
+			moved = append(moved, h)
+			continue
+		}
+		for _, s := range part.FirstReadings(h.Span) {
+			h.Span = s
+			moved = append(moved, h)
+		}
+	}
+	return Hits{sorted(moved)}.Merged()[0]
 }

@@ -71,29 +71,18 @@ func (g grayPicture) Shades(step int) *image.Gray {
 	return out
 }
 
-// HasDetail looks for rows or columns through two strokes. A bar, a blot or a gradient has none.
-func (g grayPicture) HasDetail() bool {
-	const enough = 3 // lines; fewer may be specks
-	size, busy := g.Size(), 0
-	for y := range size.Y {
-		busy += swings(g.Pix[y*g.Stride:], size.X, 1) / minCrossings
-	}
-	for x := range size.X {
-		busy += swings(g.Pix[x:], size.Y, g.Stride) / minCrossings
-	}
-	return busy >= enough
-}
+func (g grayPicture) HasDetail() bool { return hasStrokes(g.Gray, MinContrast) }
 
-// swings counts how often a line of pixels turns lighter, then darker, and so on, by more than MinContrast.
-func swings(pix []uint8, length, stride int) (count int) {
+// swings counts how often a line of pixels turns lighter, then darker, and so on, by more than a contrast.
+func swings(pix []uint8, length, stride, contrast int) (count int) {
 	darkest, lightest, direction := 255, 0, 0
 	for i := range length {
 		shade := int(pix[i*stride])
 		darkest, lightest = min(darkest, shade), max(lightest, shade)
 		switch {
-		case direction <= 0 && shade-darkest > MinContrast:
+		case direction <= 0 && shade-darkest > contrast:
 			count, direction, lightest = count+1, 1, shade
-		case direction >= 0 && lightest-shade > MinContrast:
+		case direction >= 0 && lightest-shade > contrast:
 			count, direction, darkest = count+1, -1, shade
 		}
 	}

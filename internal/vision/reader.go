@@ -98,7 +98,7 @@ func (r *Reader) Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) ([]o
 func (r *Reader) ScanFile(ctx context.Context, picture image.Image) (ocr.Reading, error) {
 	gray := onPaper(picture)
 	readsAll := r != nil && r.standIn != nil
-	if !readsAll && !LooksLikeText(grayPicture{gray}) {
+	if !readsAll && !r.IsWorthReading(grayPicture{gray}) {
 		return ocr.Reading{}, nil
 	}
 	return r.Scan(ctx, gray, ocr.Hint{})
@@ -123,15 +123,30 @@ func (r *Reader) Scan(ctx context.Context, gray *image.Gray, hint ocr.Hint) (ocr
 	get, known := r.remembered[key]
 	if !known {
 		get = sync.OnceValues(func() (ocr.Reading, error) {
-			reading, err := engine.Read(ctx, gray, hint)
+			reading, err := r.read(ctx, engine, gray, hint)
 			r.account(key, len(reading.Words)+len(reading.Unread), err)
-			reading.Words = slices.DeleteFunc(reading.Words, isNoise)
 			return reading, err
 		})
 		r.remembered[key] = get
 	}
 	r.mu.Unlock()
 	return get()
+}
+
+func (r *Reader) read(ctx context.Context, engine Engine, gray *image.Gray, hint ocr.Hint) (ocr.Reading, error) {
+	if r.standIn != nil {
+		reading, err := engine.Read(ctx, gray, hint)
+		reading.Words = slices.DeleteFunc(reading.Words, isNoise)
+		return reading, err
+	}
+	reading, err := engine.Read(ctx, withContrast(gray), hint)
+	if err != nil {
+		return reading, err
+	}
+	reading.Words = slices.DeleteFunc(reading.Words, isNoise)
+	reading.Unread = slices.DeleteFunc(reading.Unread, func(area ocr.Unread) bool { return !isOnPaper(gray, area) })
+	err = readUnderMarker(ctx, engine, gray, hint, &reading)
+	return reading, err
 }
 
 // account counts what a picture adds to the memory, and forgets a failure so that it is tried again.
@@ -148,12 +163,15 @@ func (r *Reader) account(key [sha256.Size]byte, words int, failure error) {
 // isNoise drops doubtful scraps. A long word is kept however doubtful, as names and addresses often are.
 func isNoise(word ocr.Word) bool {
 	const longWord = 5
-	letters := 0
-	for _, r := range word.Text {
+	isScrap := word.Confidence < leastConfidence && lettersIn(word.Text) < longWord
+	return isScrap || word.Box.Empty()
+}
+
+func lettersIn(text string) (count int) {
+	for _, r := range text {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			letters++
+			count++
 		}
 	}
-	isScrap := word.Confidence < leastConfidence && letters < longWord
-	return isScrap || word.Box.Empty()
+	return count
 }

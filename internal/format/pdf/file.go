@@ -9,6 +9,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // File is a PDF that has been read. It is safe for concurrent use until it is edited.
@@ -42,6 +43,8 @@ type pageFacts struct {
 	// viewerDrawn are the fields and text boxes whose appearance is left to the viewer.
 	viewerDrawn []cos.Value
 	fields      []fieldPosition
+	// unread is the writing in its pictures that could not be read.
+	unread []ocr.Unread
 
 	loss                     loss
 	cutShort                 bool // the content could not be interpreted to its end
@@ -99,9 +102,10 @@ func pagePart(page int, text string) *doc.Part {
 
 func factsOf(page *Page, depth Depth) pageFacts {
 	scene := page.Scene
-	facts := pageFacts{part: partOf(page), loss: page.loss, cutShort: len(scene.Problems) > 0}
+	facts := pageFacts{part: partOf(page), unread: page.unread, loss: page.loss, cutShort: len(scene.Problems) > 0}
 	cells, frame := page.Cells(int32(page.Index + 1))
 	facts.part.Cells, facts.fields = cells, fieldsOn(page, cells, frame)
+	splitReadings(facts.part, page)
 	if page.hasOCRWords {
 		facts.depth = AllWords
 	}

@@ -117,6 +117,9 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 		d.Patched = d.Patched || f.facts[i].blackouts.patched
 	}
 	d.Gaps = f.pageGaps()
+	for _, page := range f.selected {
+		d.AddUnread(f.facts[page].part.Place, page, f.facts[page].unread)
+	}
 	if found != nil {
 		if err := f.readOffPage(ctx, found, d); err != nil {
 			return nil, err

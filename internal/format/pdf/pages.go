@@ -15,6 +15,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // Depth is how closely a page is read.
@@ -38,7 +39,9 @@ type Page struct {
 	*sight.View
 	Index int
 
+	// hasOCRWords says that some of its text, or where that is, comes from pixels.
 	hasOCRWords bool
+	unread      []ocr.Unread
 	loss        loss
 }
 
@@ -92,10 +95,13 @@ func (f *File) readScene(ctx context.Context, scene *content.Scene, builder *lay
 		scene.Glyphs, scene.Runs, depth = scene.Glyphs[:0], scene.Runs[:0], TextLayer
 	}
 	glyphs, problems := len(scene.Glyphs), scene.Problems
+	var unread sight.Unread
 	if depth >= AllWords {
-		problems = append(problems, f.ocr.AddWords(ctx, scene, f.Pictures)...)
+		unread = f.ocr.AddWords(ctx, scene, f.Pictures)
+		problems = append(problems, unread.Problems...)
 	}
-	page := &Page{Page: builder.Build(scene), View: &sight.View{}, hasOCRWords: len(scene.Glyphs) > glyphs}
+	page := &Page{Page: builder.Build(scene), View: &sight.View{}, unread: unread.Writing}
+	page.hasOCRWords = len(scene.Glyphs) > glyphs || len(scene.Inks) > 0
 	if depth == Visibility {
 		page.View = sight.Judge(page.Page, f.Pictures)
 	}

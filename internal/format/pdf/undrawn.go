@@ -111,7 +111,7 @@ func (r *offPageReader) readUndrawnScene(item *Item, scene *content.Scene, wasOn
 	r.claimUndrawn(item)
 	problems, glyphs := scene.Problems, len(scene.Glyphs)
 	if wasOnPage {
-		problems = append(problems, r.ocr.AddWords(r.ctx, scene, r.Pictures)...)
+		problems = append(problems, r.ocr.AddWords(r.ctx, scene, r.Pictures).Problems...)
 	}
 	page := r.layout.Build(scene)
 	if wasOnPage && lossOn(page) == losesWords {

@@ -89,6 +89,9 @@ func (c *Checked) addUnseen(report *check.Report) {
 			list.add(report, f)
 			continue
 		}
+		if f.Hiding.Deliberate() && slices.ContainsFunc(part.FirstReadings(f.Span), isHiddenIn(part)) {
+			continue // it is listed as the text layer has it
+		}
 		survivor := Survivor{doc.Area{Page: part.Page - 1, Box: geom.BoxOf(*f.Hidden.Area)}, describeIn(report, f)}
 		if f.Severity == check.Leak {
 			c.Survivors = append(c.Survivors, survivor)
@@ -101,6 +104,11 @@ func (c *Checked) addUnseen(report *check.Report) {
 		c.OffPage = append(c.OffPage, entry)
 	}
 	slices.SortStableFunc(c.OffPage, func(a, b OffPage) int { return b.Severity.Rank() - a.Severity.Rank() })
+}
+
+func isHiddenIn(part *doc.Part) func(doc.Span) bool {
+	isDeliberate := func(h doc.HiddenSpan) bool { return h.Hiding.Deliberate() }
+	return func(s doc.Span) bool { return slices.ContainsFunc(part.HiddenIn(s), isDeliberate) }
 }
 
 // addLoneMarks lists the signatures and stamps.

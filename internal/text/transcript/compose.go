@@ -16,9 +16,12 @@ const knownConfidence = 0.5
 // Authors, formulas and other markup are left out unless they have a hit.
 func Compose(parts []*doc.Part, hits search.Hits) Transcript { return compose(parts, hits, false) }
 
-// OfPart is Compose for a part that is one block, whose text it keeps as it is.
+// OfPart is Compose for a part that is one block, but for any second reading. It keeps the text as it is.
 func OfPart(part *doc.Part, hits []search.Hit) Transcript {
 	c := composer{Transcript: Transcript{Text: part.Text}}
+	if len(part.Rereadings) > 0 {
+		c.Text, hits = part.Slice(part.SpanOf(0)), search.InFirstReading(part, hits)
+	}
 	c.note(part, 0, hits, 0)
 	return c.Transcript
 }
@@ -41,6 +44,9 @@ func compose(parts []*doc.Part, hits search.Hits, exhaustive bool) Transcript {
 		return OfPart(parts[0], hits[0])
 	}
 	c := composer{exhaustive: exhaustive}
+	for i := 0; i < len(hits) && !exhaustive; i++ {
+		hits[i] = search.InFirstReading(parts[i], hits[i])
+	}
 	for i, list := range hits.WithoutRepeats(parts) {
 		c.addPart(parts[i], list)
 	}

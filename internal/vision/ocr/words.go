@@ -21,6 +21,8 @@ type Word struct {
 	// Ink is the smallest quad around the word's ink that is turned with its line. Slot is the same, but as tall
 	// as the words beside it, so that they share a baseline. Tesseract leaves both zero; Quad works either way.
 	Ink, Slot geom.Quad
+	// UnderMarker says that it was made out through a stroke of marker pen, which was meant to hide it.
+	UnderMarker bool
 }
 
 // A Reading is what was made of a picture.

@@ -15,7 +15,7 @@ type indexes struct {
 }
 
 // GlyphsIn returns the glyphs that are largely in an area: their middle and a
-// third of their core, or else about half of it.
+// third of their core, or else about half of it. One of a text layer is both where it is set and on its ink.
 func (s *Scene) GlyphsIn(area geom.Quad) []int32 {
 	if s.runIndex == nil || s.runIndex.Len() != len(s.Runs) { // words from pictures come later
 		reaches := make([]geom.Rect, len(s.Runs))
@@ -30,7 +30,9 @@ func (s *Scene) GlyphsIn(area geom.Quad) []int32 {
 		run := &s.Runs[r]
 		near := bounds.Grow(4 * max(run.Size, run.Along.Len()*math.Abs(run.Ascent-run.Descent)))
 		for i := run.First; i < run.Last; i++ {
-			if g := &s.Glyphs[i]; near.Contains(g.Origin) && isLargelyIn(s.Core(g), area) {
+			g := &s.Glyphs[i]
+			isSetThere := near.Contains(g.Origin) && isLargelyIn(coreOf(s.ownQuad(g)), area)
+			if isSetThere || g.Ink > 0 && isLargelyIn(s.Core(g), area) {
 				inside = append(inside, i)
 			}
 		}
@@ -45,6 +47,9 @@ func (s *Scene) reachOf(run *Run) geom.Rect {
 	for i := run.First; i < run.Last; i++ {
 		g := &s.Glyphs[i]
 		origins, longest = origins.Union(geom.Bounds(g.Origin)), max(longest, g.Extent())
+		if g.Ink > 0 {
+			origins = origins.Union(s.Quad(g).Bounds())
+		}
 	}
 	box := run.Band(geom.Point{}, run.Along.Scale(longest)).Bounds()
 	reach := geom.Rect{X0: origins.X0 + box.X0, Y0: origins.Y0 + box.Y0, X1: origins.X1 + box.X1, Y1: origins.Y1 + box.Y1}

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
-	"github.com/lacuna-mcp/lacuna/internal/format/pdf/font"
 )
 
 // objectOperator handles forms, images, shadings and marked content. Any other
@@ -133,27 +131,4 @@ func (in *Interpreter) shade(shading cos.Value) {
 	in.restyle().Fill = shadingInk(shading, in.gs.style.Fill.Alpha)
 	in.paint(Paint{Shape: Shape{Bounds: area, IsRect: true}, Kind: Shade})
 	in.gs = outer
-}
-
-// AddWord adds a word that was read from the pixels or outlines of a paint, so
-// that it is found, judged and removed like any other text. Its box has the
-// corner order of geom.Quad.
-func (s *Scene) AddWord(paint int, text string, box geom.Quad, masked bool) {
-	letters := []rune(text + " ")
-	up, from := box[3].Sub(box[0]), &s.Paints[paint]
-	along := box[1].Sub(box[0]).Scale(1 / float64(max(len(letters)-1, 1)))
-	first := len(s.Glyphs)
-	s.Runs = append(s.Runs, Run{
-		Source: from.Source, First: int32(first), Last: int32(first + len(letters)), Span: from.Span,
-		Paints: int32(paint + 1), Picture: int32(paint + 1), Masked: masked, Style: from.Style, Font: &font.Font{},
-		Along: along, Up: up, Descent: -0.2, Ascent: 0.8, Size: up.Len(),
-	})
-	for i, letter := range letters {
-		glyph := &font.Glyph{Text: string(letter), Advance: 1}
-		if letter == ' ' {
-			glyph.Space, glyph.Advance = true, 0
-		}
-		origin := box[0].Add(up.Scale(0.2)).Add(along.Scale(float64(i)))
-		s.Glyphs = append(s.Glyphs, Glyph{Glyph: glyph, Origin: origin, Run: int32(len(s.Runs) - 1)})
-	}
 }

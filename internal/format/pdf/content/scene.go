@@ -38,6 +38,8 @@ type Scene struct {
 
 	Spans       []Span // the first is the page itself
 	Annotations []Annotation
+	// Inks are the boxes in a picture that the glyphs of its text layer stand for.
+	Inks []geom.Quad
 
 	indexes
 }
@@ -118,8 +120,8 @@ type Run struct {
 	Paints      int32 // how many paints come before it
 	// Picture is 1 + the index of the paint that this word was read from, or 0 for real text.
 	Picture int32
-	Masked  bool  // that picture's mask keeps the word from showing
-	Mode    uint8 // the text rendering mode
+	Sighting
+	Mode uint8 // the text rendering mode
 	// Placed is false if it starts where the previous run ended.
 	Placed bool
 
@@ -141,20 +143,30 @@ type Glyph struct {
 	Origin geom.Point
 	Kern   float64 // TJ adjustment before it
 	Run    int32
+	Ink    int32 // 1 + an index into the Scene's Inks, or 0
 }
 
 // Extent returns the glyph's length in multiples of its run's Along.
 func (g *Glyph) Extent() float64 { return math.Abs(g.Advance) }
 
-// Quad returns the box of a glyph: its advance by the font's height.
+// Quad returns the box of a glyph: its advance by the font's height, or else the ink that it stands for.
 func (s *Scene) Quad(g *Glyph) geom.Quad {
+	if g.Ink > 0 {
+		return s.Inks[g.Ink-1]
+	}
+	return s.ownQuad(g)
+}
+
+func (s *Scene) ownQuad(g *Glyph) geom.Quad {
 	r := &s.Runs[g.Run]
 	return r.Band(g.Origin, g.Origin.Add(r.Along.Scale(g.Extent())))
 }
 
 // Core returns the part of a glyph's box in which most letters have their ink.
-func (s *Scene) Core(g *Glyph) geom.Quad {
-	return s.Quad(g).Part(geom.Rect{X0: 0.1, Y0: 0.24, X1: 0.9, Y1: 0.82})
+func (s *Scene) Core(g *Glyph) geom.Quad { return coreOf(s.Quad(g)) }
+
+func coreOf(box geom.Quad) geom.Quad {
+	return box.Part(geom.Rect{X0: 0.1, Y0: 0.24, X1: 0.9, Y1: 0.82})
 }
 
 // Band returns the font's height along the baseline from one point to another.

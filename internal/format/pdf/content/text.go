@@ -147,7 +147,7 @@ func (in *Interpreter) show(items []cos.Token) {
 		case cos.TokenString, cos.TokenHexString:
 			for codes := in.lexer.Bytes(t, in.scratch); len(codes) > 0; {
 				g, n := face.Next(codes)
-				glyphs = append(glyphs, Glyph{g, start.Add(onPage.Scale(distance)), kern, index})
+				glyphs = append(glyphs, Glyph{g, start.Add(onPage.Scale(distance)), kern, index, 0})
 				distance += g.Advance*gs.size + gs.charSpace
 				if n == 1 && codes[0] == ' ' {
 					distance += gs.wordSpace

@@ -27,6 +27,8 @@ type Page struct {
 	Text  string
 	Items []Item // in the order of Text
 	Lines []Line
+	// Reread is where the second reading of the page's pictures begins in Text, which it ends. It may be empty.
+	Reread int32
 	// Unreadable counts the glyphs that have no known text and may be part of a
 	// word. A lone one, such as a bullet, holds no value.
 	Unreadable int
@@ -70,14 +72,25 @@ type Builder struct {
 func (b *Builder) Build(scene *content.Scene) *Page {
 	b.page = Page{Scene: scene, Items: b.page.Items[:0], Lines: b.page.Lines[:0]}
 	b.text, b.cells = b.text[:0], b.cells[:0]
-	b.chain(scene)
+	split := sort.Search(len(scene.Runs), func(i int) bool { return scene.Runs[i].Reread })
+	b.writeRuns(scene.Runs[:split])
+	b.page.Reread = int32(len(b.text))
+	firstCells := len(b.cells)
+	b.writeRuns(scene.Runs[split:])
+	for i := firstCells; i < len(b.cells); i++ { // well below the page, so that the two readings share no row
+		b.cells[i].base -= 2 * (scene.Page.MediaBox.Width() + scene.Page.MediaBox.Height())
+	}
+	b.page.Text, b.page.cells = string(b.text), b.cells
+	return &b.page
+}
+
+func (b *Builder) writeRuns(runs []content.Run) {
+	b.chain(b.page.Scene, runs)
 	b.drawsSpaces = b.hasSpaceGlyphs()
 	b.joinRows()
 	for _, l := range readingOrder(b.lines) {
 		b.writeLine(l)
 	}
-	b.page.Text, b.page.cells = string(b.text), b.cells
-	return &b.page
 }
 
 func (b *Builder) writeLine(l line) {

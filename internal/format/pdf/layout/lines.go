@@ -34,7 +34,7 @@ type line struct {
 
 // chain cuts the glyphs into chunks, and joins into lines those that the
 // producer drew one after another along one baseline.
-func (b *Builder) chain(scene *content.Scene) {
+func (b *Builder) chain(scene *content.Scene, runs []content.Run) {
 	b.chunks, b.lines = b.chunks[:0], b.lines[:0]
 	var (
 		end, start, lastAlong  geom.Point // of the last glyph that is not white space
@@ -43,8 +43,8 @@ func (b *Builder) chain(scene *content.Scene) {
 		c                      *chunk
 		l                      *line
 	)
-	for r := range scene.Runs {
-		run := &scene.Runs[r]
+	for r := range runs {
+		run := &runs[r]
 		em, along := run.Along.Len(), run.Along.Unit()
 		plainSpace, track := WordGap*min(run.Size, 2*em), tracking(run, em)
 		turned := along.Dot(lastAlong) < 0.95

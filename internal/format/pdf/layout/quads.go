@@ -43,6 +43,10 @@ func (p *Page) Stretches(items []Item) []Stretch {
 		}
 		finish(i)
 		along := run.Along.Unit()
+		if g.Ink > 0 {
+			ink := p.Scene.Quad(g)
+			along = ink[1].Sub(ink[0]).Unit()
+		}
 		first, lead, frame = i, run, geom.Matrix{along.X, -along.Y, along.Y, along.X, 0, 0}
 		box = p.Scene.Quad(g).Transform(frame).Bounds()
 	}

@@ -134,7 +134,7 @@ func (p *planner) addRegion(quad geom.Quad, reason string) {
 		for _, stretch := range p.Stretches(items) {
 			start, end := textRange(stretch)
 			p.regionText = append(p.regionText, strings.TrimSpace(p.Text[start:end]))
-			size := p.runOf(stretch.Items[0].Glyph).Size
+			size := p.sizeOf(stretch.Items[0].Glyph)
 			if stretch.Quad.Bounds().Grow(closeFit * size).Encloses(quad.Bounds()) {
 				a.size = size
 				p.widen(a, stretch)
@@ -194,10 +194,19 @@ func (p *planner) byLine(glyphs []int32) [][]layout.Item {
 
 func (p *planner) runOf(glyph int32) *content.Run { return &p.Scene.Runs[p.Scene.Glyphs[glyph].Run] }
 
+// sizeOf returns the size of a glyph's type, or the height of the ink that it stands for.
+func (p *planner) sizeOf(glyph int32) float64 {
+	if g := &p.Scene.Glyphs[glyph]; g.Ink > 0 {
+		ink := p.Scene.Quad(g)
+		return ink[3].Sub(ink[0]).Len()
+	}
+	return p.runOf(glyph).Size
+}
+
 // addCuts takes the values first, so that a leak that one of their boxes takes in needs no area of its own.
 func (p *planner) addCuts(cuts []doc.Cut) {
 	for _, cut := range cuts {
-		if !cut.Leak {
+		if !cut.Leak && !p.isClearedAlready(cut) {
 			p.addText(p.itemsOf(cut), string(cut.Kind))
 		}
 	}
@@ -210,6 +219,19 @@ func (p *planner) addCuts(cuts []doc.Cut) {
 			p.addText(p.itemsOf(cut), audit.Unmarked)
 		}
 	}
+}
+
+// isClearedAlready reports whether a cut in the second reading of a scan lies in the boxes of those in the first.
+func (p *planner) isClearedAlready(cut doc.Cut) bool {
+	if cut.Start < p.Reread {
+		return false
+	}
+	return !slices.ContainsFunc(p.Stretches(p.itemsOf(cut)), func(s layout.Stretch) bool {
+		isOutside := func(a *area) bool {
+			return slices.ContainsFunc(s.Quad[:], func(corner geom.Point) bool { return !a.quad.Contains(corner) })
+		}
+		return !slices.ContainsFunc(p.areas, func(a *area) bool { return a.boxed && !isOutside(a) })
+	})
 }
 
 func (p *planner) itemsOf(cut doc.Cut) []layout.Item {
@@ -250,9 +272,9 @@ func (p *planner) addGlyph(a *area, glyph int32) {
 	seen := p.Cause(glyph) == doc.Visible && !p.Scene.Glyphs[glyph].Space
 	fromPicture := run.Picture > 0
 	repeats := !fromPicture && stream.Aside() && stream.Tile.Repeats // so it has no one place for a box
-	a.glyphs, a.size = append(a.glyphs, glyph), max(a.size, run.Size)
+	a.glyphs, a.size = append(a.glyphs, glyph), max(a.size, p.sizeOf(glyph))
 	a.boxed = a.boxed || (seen && !repeats)
-	a.pictured = a.pictured || fromPicture || (seen && p.isOCRLayer(run, a.quad))
+	a.pictured = a.pictured || fromPicture || (seen && (p.Scene.Glyphs[glyph].Ink > 0 || p.isOCRLayer(run, a.quad)))
 	if fromPicture && !seen {
 		a.onlyImage = run.Picture - 1
 	}

@@ -152,9 +152,10 @@ func (p pixel) distance(q pixel) uint8 {
 }
 
 // LooksLikeText reports whether the image could hold writing, as vision.LooksLikeText judges it.
-func (m *Image) LooksLikeText() bool {
-	return vision.LooksLikeText(sampler{m, sync.OnceValue(m.paper)})
-}
+func (m *Image) LooksLikeText() bool { return vision.LooksLikeText(m.Sampler()) }
+
+// Sampler returns the image as package vision looks at it.
+func (m *Image) Sampler() vision.Picture { return sampler{m, sync.OnceValue(m.paper)} }
 
 // A sampler converts only the pixels that vision asks for.
 type sampler struct {

@@ -33,6 +33,16 @@ type picture struct {
 	looksLikeText, isFlat func() bool
 	// maskedText returns what the mask hides, or nil if that is nothing like text.
 	maskedText func() *raster.Image
+
+	worth struct {
+		sync.Once
+		reading bool
+	}
+}
+
+func (p *picture) isWorthReading(r *Reader) bool {
+	p.worth.Do(func() { p.worth.reading = r.IsWorthReading(p.Sampler()) })
+	return p.worth.reading
 }
 
 // Image returns an image decoded.

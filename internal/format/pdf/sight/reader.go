@@ -14,53 +14,69 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
-// maxSeparate is how many pictures on a page are read one by one. More are
-// the bands or letters of one picture, and are read together.
-const maxSeparate = 4
-
 // Reader reads the words in a PDF's pictures.
 type Reader struct{ *vision.Reader }
 
-// AddWords adds to a scene the words in its pictures and outlines that have no
-// text layer. It returns what it could not read.
-func (r *Reader) AddWords(ctx context.Context, scene *content.Scene, pictures *Pictures) (problems []string) {
-	report := func(err error) {
-		if err != nil && !slices.Contains(problems, err.Error()) {
-			problems = append(problems, err.Error())
-		}
-	}
+// Unread is what could not be read on a page.
+type Unread struct {
+	Problems []string
+	// Writing has its Quads on the page.
+	Writing []ocr.Unread
+}
+
+// A pageReader holds the state of one call of AddWords.
+type pageReader struct {
+	*Reader
+	Unread
+	scene    *content.Scene
+	pictures *Pictures
+	layer    *textLayer
+	reread   []content.Word
+}
+
+// AddWords adds to a scene the words in its pictures and outlines. Those that a text layer has too are not added
+// again, but give it their boxes. Where the layer differs, all of the picture's words follow as a second reading.
+func (r *Reader) AddWords(ctx context.Context, scene *content.Scene, pictures *Pictures) Unread {
 	outlines := findLettering(scene).outlines
 	if len(outlines) == 0 && !slices.ContainsFunc(scene.Paints, isImage) {
-		return nil
+		return Unread{}
 	}
-	layer := textLayer(scene)
+	p := &pageReader{Reader: r, scene: scene, pictures: pictures, layer: newTextLayer(scene)}
 	var images []int32
-	for i := range scene.Paints {
-		p := &scene.Paints[i]
-		if p.Kind != content.Image {
+	for i := range int32(len(scene.Paints)) {
+		if scene.Paints[i].Kind != content.Image {
 			continue
 		}
-		if !layer.explains(p, int32(i)) || isBuried(scene, i) {
-			images = append(images, int32(i))
+		isTrusted := p.layer.explains(i) && r.Ready() != nil
+		if !isTrusted {
+			images = append(images, i)
 		}
-		report(r.readMasked(ctx, scene, pictures, int32(i)))
+		p.read(ctx, p.maskedSheet(i))
 	}
-	if len(images) > maxSeparate || areBands(scene, images) {
-		report(r.readSheet(ctx, scene, pictureSheet(scene, pictures, images, report)))
-	} else {
-		for _, i := range images {
-			report(r.readImage(ctx, scene, pictures, i))
-		}
+	whole, pieces := sortPictures(scene, images)
+	for _, i := range whole {
+		p.read(ctx, p.ownSheet(i))
 	}
-	outlines = slices.DeleteFunc(outlines, func(o outline) bool { return layer.shadows(o.bounds) })
-	report(r.readSheet(ctx, scene, outlineSheet(scene, outlines)))
-	return problems
+	p.read(ctx, p.pictureSheet(pieces))
+	outlines = slices.DeleteFunc(outlines, func(o outline) bool { return p.layer.shadows(o.bounds) })
+	p.read(ctx, outlineSheet(scene, outlines))
+	for _, word := range p.reread {
+		word.Reread = true
+		scene.AddWord(word)
+	}
+	return p.Unread
+}
+
+func (p *pageReader) report(err error) {
+	if err != nil && !slices.Contains(p.Problems, err.Error()) {
+		p.Problems = append(p.Problems, err.Error())
+	}
 }
 
 // Text returns the words in an image that no page shows.
 func (r *Reader) Text(ctx context.Context, v cos.Value, pictures *Pictures) (string, error) {
 	found, err := pictures.decode(v)
-	if err != nil || !found.looksLikeText() {
+	if err != nil || !r.IsWorthReading(found.Sampler()) {
 		return "", err
 	}
 	return r.TextOf(ctx, found.Gray())
@@ -81,49 +97,92 @@ func (r *Reader) TextOf(ctx context.Context, gray *image.Gray) (string, error) {
 	return text.String(), err
 }
 
-func (r *Reader) readImage(ctx context.Context, scene *content.Scene, pictures *Pictures, paint int32) error {
-	placed := scene.Paints[paint].Image
-	if min(placed.Key("Width").Int(), placed.Key("Height").Int()) < 5 && !placed.Has("SMask") && !placed.Has("Mask") {
+// ownSheet returns a picture's own pixels, or nil if they cannot hold writing.
+func (p *pageReader) ownSheet(paint int32) *sheet {
+	placed := p.scene.Paints[paint].Image
+	isRule := min(placed.Key("Width").Int(), placed.Key("Height").Int()) < vision.MinLetterSize
+	if isRule && !placed.Has("SMask") && !placed.Has("Mask") {
 		return nil
 	}
-	found, err := pictures.decode(placed.Value)
-	if err != nil || !found.looksLikeText() {
-		return err
+	found, err := p.pictures.decode(placed.Value)
+	p.report(err)
+	if err != nil || !found.isWorthReading(p.Reader) {
+		return nil
 	}
-	return r.readSheet(ctx, scene, imageSheet(found.Image, placed, paint))
+	return imageSheet(found.Image, placed, paint)
 }
 
-// readMasked reads the words that are in a picture's colours where its mask is clear.
-func (r *Reader) readMasked(ctx context.Context, scene *content.Scene, pictures *Pictures, paint int32) error {
-	placed := scene.Paints[paint].Image
+// maskedSheet returns a picture's colours where its mask is clear, or nil if they hold nothing like text.
+func (p *pageReader) maskedSheet(paint int32) *sheet {
+	placed := p.scene.Paints[paint].Image
 	if !placed.Has("SMask") && placed.Key("Mask").Kind() != cos.KindStream {
 		return nil
 	}
-	found, err := pictures.decode(placed.Value)
+	found, err := p.pictures.decode(placed.Value)
+	p.report(err)
 	if err != nil || found.maskedText() == nil {
-		return err
+		return nil
 	}
 	s := imageSheet(found.maskedText(), placed, paint)
 	s.masked = true
-	return r.readSheet(ctx, scene, s)
+	return s
 }
 
-func (r *Reader) readSheet(ctx context.Context, scene *content.Scene, s *sheet) error {
+// scan reads pixels that lie on a page as toPage says.
+func (r *Reader) scan(ctx context.Context, gray *image.Gray, toPage geom.Matrix, page cos.Page) (ocr.Reading, error) {
+	sin, cos := math.Sincos(-float64(page.Rotate) * math.Pi / 180)
+	return r.Scan(ctx, gray, ocr.HintFor(toPage.Then(geom.Matrix{cos, sin, -sin, cos, 0, 0})))
+}
+
+func (p *pageReader) read(ctx context.Context, s *sheet) {
 	if s == nil {
-		return nil
+		return
 	}
-	if err := r.Ready(); err != nil {
-		return err
+	if err := p.Ready(); err != nil {
+		p.report(err)
+		return
 	}
-	sin, cos := math.Sincos(-float64(scene.Page.Rotate) * math.Pi / 180)
-	words, err := r.Read(ctx, s.draw(), ocr.HintFor(s.toPage.Then(geom.Matrix{cos, sin, -sin, cos, 0, 0})))
-	for _, line := range linesOf(words) {
-		for _, word := range line {
+	reading, err := p.scan(ctx, s.draw(), s.toPage, p.scene.Page)
+	p.report(err)
+	var lines [][]content.Word
+	for _, line := range linesOf(reading.Words) {
+		words := make([]content.Word, len(line))
+		for i, word := range line {
 			box := word.Quad().Transform(s.toPage)
-			scene.AddWord(int(s.paintAt(box.At(0.5, 0.5))), word.Text, box, s.masked)
+			words[i] = content.Word{Text: word.Text, Box: box, Paint: s.paintAt(centreOf(box))}
+			words[i].Masked, words[i].UnderMarker = s.masked, word.UnderMarker && p.isColourless(words[i])
+		}
+		lines = append(lines, words)
+	}
+	lacking, differs := p.layer.join(lines)
+	for _, word := range lacking {
+		p.scene.AddWord(word)
+	}
+	if differs {
+		isMarked := func(word content.Word) bool { return word.UnderMarker }
+		p.reread = append(p.reread, slices.DeleteFunc(slices.Concat(lines...), isMarked)...)
+	}
+	for _, area := range reading.Unread {
+		area.Quad = area.Quad.Transform(s.toPage)
+		if !s.masked && !p.layer.hasOtherScript(area.Quad) {
+			p.Writing = append(p.Writing, area)
 		}
 	}
-	return err
+}
+
+// isColourless tells a black marker from a red or blue fill, which is as dark in grey but hides nothing.
+func (p *pageReader) isColourless(word content.Word) bool {
+	const mostChroma = 0.25
+	placed := p.scene.Paints[word.Paint].Image
+	if placed == nil {
+		return false
+	}
+	found, err := p.pictures.decode(placed.Value)
+	if err != nil {
+		return true
+	}
+	mean := found.Patch(word.Box.Transform(placed.Inverse)).Mean
+	return slices.Max(mean[:])-slices.Min(mean[:]) <= mostChroma
 }
 
 // linesOf gives the words of each line one height, so that they lie on one baseline.

@@ -40,41 +40,70 @@ func imageSheet(pixels *raster.Image, placed *content.Placement, paint int32) *s
 	return &sheet{draw: pixels.Gray, toPage: toUnit.Then(placed.Matrix), paintAt: func(geom.Point) int32 { return paint }}
 }
 
-// areBands reports whether two of the images abut like the bands of one scan.
-func areBands(scene *content.Scene, images []int32) bool {
-	for i := 1; i < len(images); i++ {
-		a, b := scene.Paints[images[i-1]].Bounds, scene.Paints[images[i]].Bounds
-		if math.Abs(a.X0-b.X0)+math.Abs(a.X1-b.X1) < 1 && min(math.Abs(a.Y0-b.Y1), math.Abs(a.Y1-b.Y0)) < 1 {
-			return true
+// sortPictures parts the images that are read alone, at their own resolution, from the pieces that are read together:
+// the strips or tiles of one scan and, among many images, small ones and stencils, which may be single letters.
+func sortPictures(scene *content.Scene, images []int32) (whole, pieces []int32) {
+	const few, smallSide, mostWhole = 4, 100, 64 // images; pixels; images
+	for _, i := range images {
+		placed := scene.Paints[i].Image
+		isSmall := min(placed.Key("Width").Int(), placed.Key("Height").Int()) < smallSide
+		mayBeLetter := len(images) > few && (isSmall || placed.Key("ImageMask").Bool())
+		if mayBeLetter || len(whole) == mostWhole || abutsAnother(scene, i) {
+			pieces = append(pieces, i)
+		} else {
+			whole = append(whole, i)
 		}
 	}
-	return false
+	return whole, pieces
+}
+
+// abutsAnother reports whether an image shares a whole side with another.
+func abutsAnother(scene *content.Scene, image int32) bool {
+	const slack = 2 // points
+	a := scene.Paints[image].Bounds
+	meet := func(x, y float64) bool { return math.Abs(x-y) < slack }
+	return slices.ContainsFunc(scene.PaintsNear(a.Grow(slack)), func(i int32) bool {
+		b := scene.Paints[i].Bounds
+		isStacked := meet(a.X0, b.X0) && meet(a.X1, b.X1) && (meet(a.Y0, b.Y1) || meet(a.Y1, b.Y0))
+		isBeside := meet(a.Y0, b.Y0) && meet(a.Y1, b.Y1) && (meet(a.X0, b.X1) || meet(a.X1, b.X0))
+		return i != image && isImage(scene.Paints[i]) && (isStacked || isBeside)
+	})
 }
 
 // pictureSheet draws images where they are on the page, or returns nil if the
 // result holds nothing like text.
-func pictureSheet(scene *content.Scene, pictures *Pictures, images []int32, report func(error)) *sheet {
-	area, worthReading := geom.Nowhere(), false
+func (p *pageReader) pictureSheet(images []int32) *sheet {
+	const thin, long = 12, 40 // pixels; such a strip holds too little of a letter to tell
+	scene, area, worthReading := p.scene, geom.Nowhere(), false
 	for _, i := range images {
-		found, err := pictures.decode(scene.Paints[i].Image.Value)
-		if report(err); err == nil && !found.isFlat() {
+		found, err := p.pictures.decode(scene.Paints[i].Image.Value)
+		p.report(err)
+		if err == nil && !found.isFlat() {
 			area = area.Union(scene.Paints[i].Bounds)
-			worthReading = worthReading || found.looksLikeText() || found.Height < 12 && found.Width > 40
+			isSliver := min(found.Width, found.Height) < thin && max(found.Width, found.Height) > long
+			worthReading = worthReading || isSliver || found.isWorthReading(p.Reader)
 		}
 	}
-	if area = area.Intersect(scene.Page.MediaBox.Grow(scene.Page.MediaBox.Height())); area.Empty() || !worthReading {
+	area = area.Intersect(scene.Page.MediaBox.Grow(scene.Page.MediaBox.Height()))
+	if area.Empty() || !worthReading {
 		return nil
 	}
 	paper, toPixels := blankSheet(area)
 	toPage, _ := toPixels.Invert()
-	return &sheet{draw: func() *image.Gray { return drawPictures(paper(), toPixels, scene, pictures, images) }, toPage: toPage, paintAt: func(at geom.Point) int32 {
-		for _, i := range slices.Backward(images) {
-			if p := &scene.Paints[i]; p.Bounds.Contains(at) && p.Image.Key("Width").Int()*p.Image.Key("Height").Int() > 64 {
-				return i
+	return &sheet{
+		draw:   func() *image.Gray { return drawPictures(paper(), toPixels, scene, p.pictures, images) },
+		toPage: toPage,
+		paintAt: func(at geom.Point) int32 {
+			const fewestPixels = 64 // fewer make a fill
+			for _, i := range slices.Backward(images) {
+				paint := &scene.Paints[i]
+				if paint.Bounds.Contains(at) && paint.Image.Key("Width").Int()*paint.Image.Key("Height").Int() > fewestPixels {
+					return i
+				}
 			}
-		}
-		return images[len(images)-1]
-	}}
+			return images[len(images)-1]
+		},
+	}
 }
 
 func drawPictures(paper *image.Gray, toPixels geom.Matrix, scene *content.Scene, pictures *Pictures, images []int32) *image.Gray {

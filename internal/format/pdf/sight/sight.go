@@ -107,12 +107,15 @@ func (j *judge) judgeGlyphs() {
 	}
 }
 
-// words yields the page's items word by word. Each space is a word of its own.
-func (j *judge) words() iter.Seq[[]layout.Item] {
+func (j *judge) words() iter.Seq[[]layout.Item] { return wordsOf(j.page) }
+
+// wordsOf yields a page's items word by word. Each space is a word of its own.
+func wordsOf(page *layout.Page) iter.Seq[[]layout.Item] {
 	return func(yield func([]layout.Item) bool) {
-		items, first := j.page.Items, 0
+		items, first := page.Items, 0
 		for i, item := range items {
-			if i+1 < len(items) && items[i+1].Start <= item.End && !j.page.Glyph(item).Space && !j.page.Glyph(items[i+1]).Space {
+			goesOn := i+1 < len(items) && items[i+1].Start <= item.End
+			if goesOn && !page.Glyph(item).Space && !page.Glyph(items[i+1]).Space {
 				continue
 			}
 			if !yield(items[first : i+1]) {
@@ -129,7 +132,7 @@ func (j *judge) plainlySeen(run *content.Run) bool {
 		return true
 	}
 	style := run.Style
-	if !isDarkText(run) || style.Off || run.Masked || j.scene.Streams[run.Stream].Aside() || j.isTiny(run) {
+	if !isDarkText(run) || style.Off || run.Masked || run.UnderMarker || j.scene.Streams[run.Stream].Aside() || j.isTiny(run) {
 		return false
 	}
 	bounds := geom.Nowhere()
@@ -181,9 +184,12 @@ func (j *judge) judgeGlyph(g *content.Glyph, near []int32) doc.Hiding {
 		return doc.Visible
 	}
 	core, judgePoint := j.scene.Core(g), j.judgePoint
-	if run.Masked {
+	switch {
+	case run.UnderMarker:
+		return doc.Covered
+	case run.Masked:
 		return j.causeInPicture(run, true)
-	} else if j.scene.Streams[run.Stream].Aside() && run.Picture == 0 {
+	case j.scene.Streams[run.Stream].Aside() && run.Picture == 0:
 		judgePoint = j.judgeInTile
 	}
 	var votes [doc.Hidings]uint8

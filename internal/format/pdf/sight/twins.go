@@ -24,7 +24,8 @@ func (j *judge) forgiveTwins() {
 	}
 	isLost := func(item layout.Item) bool {
 		cause := j.Causes[item.Glyph]
-		return cause == doc.UnappliedRedaction || cause != doc.Visible && !seen.Has(item.Glyph)
+		isMarked := cause == doc.UnappliedRedaction || j.scene.Runs[j.page.Glyph(item).Run].UnderMarker
+		return isMarked || cause != doc.Visible && !seen.Has(item.Glyph)
 	}
 	for word := range j.words() {
 		if slices.ContainsFunc(word, isLost) {

@@ -1,0 +1,197 @@
+package vision
+
+import (
+	"context"
+	"image"
+	"image/draw"
+	"slices"
+
+	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
+)
+
+// A marker pen leaves print a little darker, or glossier, than its stroke. So the inside of each stroke is drawn on
+// a blank sheet at full contrast, and that is read too. The thresholds come from generated strokes.
+const (
+	// lightestMarker is a shade. Black print on anything lighter is read at a glance, as in a shaded cell.
+	lightestMarker = 100
+	// faintestTrace is the least difference in shade from a stroke that could be a letter.
+	faintestTrace = 4
+	// leastTraceConfidence and fewestTraceLetters keep out what the engine makes of streaks and noise.
+	leastTraceConfidence, fewestTraceLetters = 0.8, 3
+)
+
+// readUnderMarker adds the words that show through strokes of marker pen, or marks them if they were read already.
+func readUnderMarker(ctx context.Context, engine Engine, gray *image.Gray, hint ocr.Hint, reading *ocr.Reading) error {
+	sheet := tracesIn(gray)
+	if sheet == nil {
+		return nil
+	}
+	traces, err := engine.Read(ctx, sheet, hint)
+	for _, word := range traces.Words {
+		if word.Confidence < leastTraceConfidence || lettersIn(word.Text) < fewestTraceLetters {
+			continue
+		}
+		word.UnderMarker = true
+		isSamePlace := func(other ocr.Word) bool { return middleOf(other.Box).In(word.Box) }
+		at := slices.IndexFunc(reading.Words, isSamePlace)
+		if at < 0 {
+			at = len(reading.Words)
+			word.Line = -1 - word.Line // apart from the lines of the first reading
+		} else {
+			word.Line = reading.Words[at].Line
+		}
+		reading.Words = slices.Insert(slices.DeleteFunc(reading.Words, isSamePlace), at, word)
+		reading.Unread = slices.DeleteFunc(reading.Unread, func(u ocr.Unread) bool {
+			return u.Lone && middleOf(u.Box).In(word.Box)
+		})
+	}
+	return err
+}
+
+func middleOf(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+// A darkMap divides a picture into square cells, and knows those that are dark throughout.
+type darkMap struct {
+	*image.Gray
+	side int             // of a cell, in pixels
+	grid image.Rectangle // in cells
+	dark []bool
+}
+
+func newDarkMap(gray *image.Gray) *darkMap {
+	const cellsAlong, largestSide = 800, 6 // a cell is about a point on a page
+	size := gray.Rect.Size()
+	m := &darkMap{Gray: gray, side: min(max(size.X, size.Y)/cellsAlong+1, largestSide)}
+	m.grid.Max = size.Div(m.side)
+	m.dark = make([]bool, m.grid.Dx()*m.grid.Dy())
+	for y := range m.grid.Dy() {
+		for x := range m.grid.Dx() {
+			isDark := gray.Pix[(y*gray.Stride+x)*m.side] <= lightestMarker
+			for row := 0; row < m.side && isDark; row++ {
+				isDark = slices.Max(m.row(gray, image.Pt(x, y), row)) <= lightestMarker
+			}
+			m.dark[y*m.grid.Dx()+x] = isDark
+		}
+	}
+	return m
+}
+
+// row returns one row of a cell's pixels, in a picture of the map's size.
+func (m *darkMap) row(of *image.Gray, cell image.Point, row int) []uint8 {
+	return of.Pix[(cell.Y*m.side+row)*of.Stride+cell.X*m.side:][:m.side]
+}
+
+func (m *darkMap) index(cell image.Point) int { return cell.Y*m.grid.Dx() + cell.X }
+
+func (m *darkMap) isDark(cell image.Point) bool { return cell.In(m.grid) && m.dark[m.index(cell)] }
+
+// isInside reports whether a cell and all round it are dark.
+func (m *darkMap) isInside(cell image.Point) bool {
+	for i := range 9 {
+		if !m.isDark(cell.Add(image.Pt(i%3-1, i/3-1))) {
+			return false
+		}
+	}
+	return true
+}
+
+// blot returns the connected cells inside the dark area at start, and marks them as seen.
+func (m *darkMap) blot(start image.Point, seen []bool) (cells []image.Point, bounds image.Rectangle) {
+	cells, seen[m.index(start)] = []image.Point{start}, true
+	for i := 0; i < len(cells); i++ {
+		bounds = bounds.Union(image.Rectangle{cells[i], cells[i].Add(image.Pt(1, 1))})
+		for _, step := range [...]image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+			if next := cells[i].Add(step); !seen[m.index(next)] && m.isInside(next) {
+				cells, seen[m.index(next)] = append(cells, next), true
+			}
+		}
+	}
+	return cells, bounds
+}
+
+// isStroke reports whether a blot has room for a word, is no photograph, and lies on paper.
+func (m *darkMap) isStroke(cells int, bounds image.Rectangle) bool {
+	const leastAspect, clearance, darkestPaper = 1.5, 4, 150
+	short, long := min(bounds.Dx(), bounds.Dy()), max(bounds.Dx(), bounds.Dy())
+	thickness := cells * m.side / long // in pixels, however it is turned
+	if thickness < MinLetterSize || float64(long) < leastAspect*float64(short) {
+		return false
+	}
+	paper, rim := 0, 0
+	visit := func(x, y int) {
+		if cell := image.Pt(x, y); cell.In(m.grid) && m.row(m.Gray, cell, 0)[0] >= darkestPaper {
+			paper++
+		}
+		rim++
+	}
+	around := bounds.Inset(-clearance)
+	for x := around.Min.X; x < around.Max.X; x++ {
+		visit(x, around.Min.Y)
+		visit(x, around.Max.Y)
+	}
+	for y := around.Min.Y; y < around.Max.Y; y++ {
+		visit(around.Min.X, y)
+		visit(around.Max.X, y)
+	}
+	return 2*paper > rim
+}
+
+// tracesIn returns a white sheet with what differs from each stroke in black, or nil if nothing does.
+func tracesIn(gray *image.Gray) (sheet *image.Gray) {
+	m := newDarkMap(gray)
+	seen := make([]bool, len(m.dark))
+	for i, isDark := range m.dark {
+		if !isDark || seen[i] {
+			continue
+		}
+		start := image.Pt(i%m.grid.Dx(), i/m.grid.Dx())
+		if !m.isInside(start) {
+			continue
+		}
+		cells, bounds := m.blot(start, seen)
+		if !m.isStroke(len(cells), bounds) {
+			continue
+		}
+		stroke, trace := m.shadesOf(cells)
+		if max(stroke-trace, trace-stroke) < faintestTrace {
+			continue
+		}
+		if sheet == nil {
+			sheet = image.NewGray(gray.Rect)
+			draw.Draw(sheet, sheet.Rect, image.White, image.Point{}, draw.Src)
+		}
+		m.enhance(sheet, cells, stroke, trace)
+	}
+	return sheet
+}
+
+// shadesOf returns the shade of a stroke, and that of what stands out most from it.
+func (m *darkMap) shadesOf(cells []image.Point) (stroke, trace int) {
+	const leastInk = 0.04 // the share of a stroke that a word under it takes
+	var shades Histogram
+	for _, cell := range cells {
+		for row := range m.side {
+			for _, shade := range m.row(m.Gray, cell, row) {
+				shades[shade]++
+			}
+		}
+	}
+	darkest, stroke, lightest := shades.Quantile(leastInk), shades.Quantile(0.5), shades.Quantile(1-leastInk)
+	isGlossy := lightest-stroke > 2*(stroke-darkest) && lightest-stroke <= MinContrast
+	if isGlossy {
+		return stroke, lightest
+	}
+	return stroke, darkest
+}
+
+// enhance draws cells on the sheet, with the stroke's shade as white and the trace's as black.
+func (m *darkMap) enhance(sheet *image.Gray, cells []image.Point, stroke, trace int) {
+	for _, cell := range cells {
+		for row := range m.side {
+			out := m.row(sheet, cell, row)
+			for x, shade := range m.row(m.Gray, cell, row) {
+				out[x] = uint8(min(max(255*(int(shade)-trace)/(stroke-trace), 0), 255))
+			}
+		}
+	}
+}
