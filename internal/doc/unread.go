@@ -25,7 +25,7 @@ type LoneMark struct {
 const NoPage = -1
 
 // AddUnread records the writing that could not be read in one place, such as "page 2": a few short pieces as
-// LoneMarks, and anything more as a gap with the box around it. The page counts from 0, and the Quads are in its space.
+// LoneMarks, and anything more as a gap for each passage. The page counts from 0, and the Quads are in its space.
 func (d *Document) AddUnread(place string, page int, unread []ocr.Unread) {
 	areaOf := func(quad geom.Quad) *Area {
 		if page == NoPage {
@@ -35,17 +35,34 @@ func (d *Document) AddUnread(place string, page int, unread []ocr.Unread) {
 	}
 	lines := slices.DeleteFunc(slices.Clone(unread), func(u ocr.Unread) bool { return u.Lone })
 	isFilledIn := len(unread)-len(lines) > mostLoneMarks
-	around := geom.Nowhere()
+	var passages []geom.Rect
 	for _, u := range unread {
 		if u.Lone && !isFilledIn {
 			d.LoneMarks = append(d.LoneMarks, LoneMark{place, areaOf(u.Quad)})
 		} else {
-			around = around.Union(u.Quad.Bounds())
+			passages = withLine(passages, u.Quad)
 		}
 	}
-	if isFilledIn || len(lines) > 0 {
-		d.Gaps = append(d.Gaps, Gap{Source: place, Reason: UnreadWriting, Area: areaOf(around.Quad())})
+	if page == NoPage {
+		passages = passages[:min(len(passages), 1)]
 	}
+	for _, passage := range passages {
+		d.Gaps = append(d.Gaps, Gap{Source: place, Reason: UnreadWriting, Area: areaOf(passage.Quad())})
+	}
+}
+
+// withLine adds a line to the passage that it adjoins, or starts one.
+func withLine(passages []geom.Rect, line geom.Quad) []geom.Rect {
+	const mostPassages = 8 // on a page; the last takes in the rest
+	box := line.Bounds()
+	reach := box.Grow(2 * min(box.Width(), box.Height()))
+	for i, passage := range passages {
+		if passage.Touches(reach) || i == mostPassages-1 {
+			passages[i] = passage.Union(box)
+			return passages
+		}
+	}
+	return append(passages, box)
 }
 
 // AllLoneMarks returns those of every document, with places as the outermost file has them.

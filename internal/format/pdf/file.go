@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
-	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // File is a PDF that has been read. It is safe for concurrent use until it is edited.
@@ -20,7 +20,9 @@ type File struct {
 	// Items are all that was read off the page, whether or not a block stands for it.
 	Items []*Item
 
-	size      int
+	source    []byte
+	password  string
+	drawing   sync.Mutex
 	textOnly  bool
 	selected  []int
 	facts     []pageFacts
@@ -44,7 +46,7 @@ type pageFacts struct {
 	viewerDrawn []cos.Value
 	fields      []fieldPosition
 	// unread is the writing in its pictures that could not be read.
-	unread []ocr.Unread
+	unread sight.Unread
 
 	loss                     loss
 	cutShort                 bool // the content could not be interpreted to its end
@@ -191,6 +193,17 @@ func (f *File) pageGaps() []doc.Gap {
 		gaps = append(gaps, doc.Gap{Source: doc.PageList(misspelt), Reason: unreadableLetters, InPlainSight: true})
 	}
 	return gaps
+}
+
+// addUnread records the writing in the pages' pictures that could not be read.
+func (f *File) addUnread(d *doc.Document) {
+	for _, page := range f.selected {
+		unread, first := f.facts[page].unread, len(d.Gaps)
+		d.AddUnread(f.facts[page].part.Place, page, unread.Writing)
+		for i := first; i < len(d.Gaps); i++ {
+			d.Gaps[i].InPlainSight = unread.IsMarginalia()
+		}
+	}
 }
 
 // Coverage says which sorts of content were read. A flag is false if the file has none.

@@ -78,7 +78,7 @@ func parse(data []byte, options doc.Options) (*File, error) {
 	}
 	return &File{
 		PDF: objects, Pages: pages, Pictures: &sight.Pictures{Codec: render.Codec{}},
-		size: len(data), textOnly: options.TextOnly,
+		source: data, password: options.Password, textOnly: options.TextOnly,
 		library: content.NewLibrary(objects), ocr: &sight.Reader{Reader: options.Vision},
 	}, nil
 }
@@ -117,9 +117,7 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 		d.Patched = d.Patched || f.facts[i].blackouts.patched
 	}
 	d.Gaps = f.pageGaps()
-	for _, page := range f.selected {
-		d.AddUnread(f.facts[page].part.Place, page, f.facts[page].unread)
-	}
+	f.addUnread(d)
 	if found != nil {
 		if err := f.readOffPage(ctx, found, d); err != nil {
 			return nil, err

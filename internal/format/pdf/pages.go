@@ -15,7 +15,6 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
-	"github.com/lacuna-mcp/lacuna/internal/vision/ocr"
 )
 
 // Depth is how closely a page is read.
@@ -41,7 +40,7 @@ type Page struct {
 
 	// hasOCRWords says that some of its text, or where that is, comes from pixels.
 	hasOCRWords bool
-	unread      []ocr.Unread
+	unread      sight.Unread
 	loss        loss
 }
 
@@ -61,7 +60,7 @@ func (f *File) Confirm(page *Page) error {
 
 func (f *File) eachPage(ctx context.Context, pages []int, depthOf func(page int) Depth, visit func(*Page) error) error {
 	var taken, done atomic.Int64
-	budget := effortBudget{limit: maxEffort + effortPerByte*int64(f.size)}
+	budget := effortBudget{limit: maxEffort + effortPerByte*int64(len(f.source))}
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(pages)) {
 		group.Go(func() (err error) {
@@ -77,8 +76,7 @@ func (f *File) eachPage(ctx context.Context, pages []int, depthOf func(page int)
 				if err != nil {
 					return err
 				}
-				page := f.readScene(ctx, scene, builder, depth)
-				page.Index = index
+				page := f.readScene(ctx, index, scene, builder, depth)
 				if err := visit(page); err != nil {
 					return err
 				}
@@ -90,18 +88,22 @@ func (f *File) eachPage(ctx context.Context, pages []int, depthOf func(page int)
 	return group.Wait()
 }
 
-func (f *File) readScene(ctx context.Context, scene *content.Scene, builder *layout.Builder, depth Depth) *Page {
+func (f *File) readScene(ctx context.Context, index int, scene *content.Scene, builder *layout.Builder,
+	depth Depth) *Page {
 	if scene.Exceeded { // what would hide its text may lie beyond the limit
 		scene.Glyphs, scene.Runs, depth = scene.Glyphs[:0], scene.Runs[:0], TextLayer
 	}
 	glyphs, problems := len(scene.Glyphs), scene.Problems
-	var unread sight.Unread
+	page := &Page{Page: builder.Build(scene), View: &sight.View{}, Index: index}
 	if depth >= AllWords {
-		unread = f.ocr.AddWords(ctx, scene, f.Pictures)
-		problems = append(problems, unread.Problems...)
+		isRespelt := f.respell(ctx, page.Page, index)
+		unread := f.ocr.AddWords(ctx, scene, f.Pictures)
+		problems, page.unread = append(problems, unread.Problems...), unread
+		page.hasOCRWords = isRespelt || len(scene.Glyphs) > glyphs || len(scene.Inks) > 0
 	}
-	page := &Page{Page: builder.Build(scene), View: &sight.View{}, unread: unread.Writing}
-	page.hasOCRWords = len(scene.Glyphs) > glyphs || len(scene.Inks) > 0
+	if page.hasOCRWords {
+		page.Page = builder.Build(scene)
+	}
 	if depth == Visibility {
 		page.View = sight.Judge(page.Page, f.Pictures)
 	}

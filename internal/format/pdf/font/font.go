@@ -220,3 +220,16 @@ func (f *Font) Procedure(code uint32) cos.Value {
 	}
 	return cos.Value{}
 }
+
+// IsBlank reports whether a glyph draws nothing. The font's program is believed before its map.
+func (f *Font) IsBlank(g *Glyph) bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	known := f.source.shape(g)
+	return known == blank || known == unknown && g.Space
+}
+
+// IsStandard reports whether viewers draw the font's text from its encoding alone, so that it shows what it says.
+func (f *Font) IsStandard() bool {
+	return !f.Type3 && f.ProgramStream().IsNull() && !f.Dict.Has("ToUnicode")
+}

@@ -22,6 +22,15 @@ type Unread struct {
 	Problems []string
 	// Writing has its Quads on the page.
 	Writing []ocr.Unread
+
+	// lines counts those that were read, and untranscribed the unread ones that have no text layer either.
+	lines, untranscribed int
+}
+
+// IsMarginalia reports whether the unread writing is a few notes on a printed page, which its text layer covers too.
+func (u Unread) IsMarginalia() bool {
+	const oneIn = 4 // lines
+	return u.untranscribed == 0 && oneIn*len(u.Writing) <= u.lines
 }
 
 // A pageReader holds the state of one call of AddWords.
@@ -164,10 +173,15 @@ func (p *pageReader) read(ctx context.Context, s *sheet) {
 	}
 	for _, area := range reading.Unread {
 		area.Quad = area.Quad.Transform(s.toPage)
-		if !s.masked && !p.layer.hasOtherScript(area.Quad) {
-			p.Writing = append(p.Writing, area)
+		if s.masked || p.layer.hasOtherScript(area.Quad) {
+			continue
+		}
+		p.Writing = append(p.Writing, area)
+		if !area.Lone && len(p.layer.index.Touching(area.Quad.Bounds())) == 0 {
+			p.untranscribed++
 		}
 	}
+	p.lines += len(lines)
 }
 
 // isColourless tells a black marker from a red or blue fill, which is as dark in grey but hides nothing.

@@ -1,0 +1,105 @@
+package sight
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/font"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/font/standard"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
+)
+
+// commonLetters make up over half of the letters of every large language in Latin script.
+// A map that shifts or shuffles the alphabet gives them about a third.
+const commonLetters, leastCommonShare = "aeilnorstuAEILNORSTU", 0.45
+
+// A fontSample counts the characters in the first words that a page sets in a font.
+type fontSample struct {
+	font          *font.Font
+	common, other int
+	kinds         uint64 // a bit for each character, roughly
+	private       []uint32
+}
+
+const (
+	fewestSampled, mostSampled = 40, 400
+	fewestKinds                = 14 // fewer are a rule, a code or a word that repeats
+	fewestPrivate              = 3  // kinds of glyph in one word; fewer are bullets or ligatures
+)
+
+// SuspectFonts returns the fonts that give a page's words private-use characters, or letters that spell no language.
+// With unmapped, it adds those that give some glyphs no character at all.
+func SuspectFonts(page *layout.Page, unmapped bool) (fonts []*font.Font) {
+	var samples []*fontSample
+	var sample *fontSample
+	for word := range wordsOf(page) {
+		run := &page.Scene.Runs[page.Glyph(word[0]).Run]
+		if run.Mode == content.InvisibleMode || len(word) < fewestPrivate {
+			continue
+		}
+		if sample == nil || sample.font != run.Font {
+			at := slices.IndexFunc(samples, func(s *fontSample) bool { return s.font == run.Font })
+			if at < 0 {
+				at, samples = len(samples), append(samples, &fontSample{font: run.Font})
+			}
+			sample = samples[at]
+		}
+		if sample.common+sample.other < mostSampled && len(sample.private) < fewestPrivate {
+			sample.add(page, word)
+		}
+	}
+	for _, s := range samples {
+		if s.isSuspect() {
+			fonts = append(fonts, s.font)
+		}
+	}
+	for i := 0; unmapped && i < len(page.Scene.Glyphs); i++ {
+		g := &page.Scene.Glyphs[i]
+		run := &page.Scene.Runs[g.Run]
+		if g.Unreadable && run.Mode != content.InvisibleMode && !slices.Contains(fonts, run.Font) {
+			fonts = append(fonts, run.Font)
+		}
+	}
+	return fonts
+}
+
+func (s *fontSample) add(page *layout.Page, word []layout.Item) {
+	const widestLatin = 0.8 // ems; an ideograph has a whole one
+	s.private = s.private[:0]
+	for _, item := range word {
+		g := page.Glyph(item)
+		run := &page.Scene.Runs[g.Run]
+		r, _ := utf8.DecodeRuneInString(g.Text)
+		switch {
+		case run.Font != s.font:
+			continue
+		case r < utf8.RuneSelf && strings.IndexByte(commonLetters, byte(r)) >= 0:
+			s.common++
+		case r < utf8.RuneSelf && (unicode.IsLetter(r) || strings.IndexByte(`!#&*+<=>?@\^{|}~`, byte(r)) >= 0):
+			s.other++
+		case r < utf8.RuneSelf:
+			continue
+		case r <= unicode.MaxLatin1, unicode.Is(unicode.Han, r) && g.Extent() < widestLatin && !s.font.Type3:
+			s.other++
+		case isPrivate(g) && page.Scene.Spans[run.Span].ActualText == "" && !slices.Contains(s.private, g.Code):
+			s.private = append(s.private, g.Code)
+		}
+		s.kinds |= 1 << (unicode.ToLower(r) % 64)
+	}
+}
+
+func isPrivate(g *content.Glyph) bool {
+	r, _ := utf8.DecodeRuneInString(g.Text)
+	return unicode.Is(unicode.Co, r)
+}
+
+func (s *fontSample) isSuspect() bool {
+	all := s.common + s.other
+	isEnough := all >= fewestSampled && bits.OnesCount64(s.kinds) >= fewestKinds
+	isGibberish := isEnough && float64(s.common) < leastCommonShare*float64(all)
+	return (isGibberish && !s.font.IsStandard() || len(s.private) >= fewestPrivate) && !standard.IsPictorial(s.font.Name)
+}
