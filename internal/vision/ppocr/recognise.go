@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/color"
+	"image/draw"
 	"math"
 	"strings"
 	"unicode"
@@ -89,6 +91,7 @@ func cutStrip(p *page, b box, room float64) strip {
 		Then(geom.Matrix{b.length / float64(width), 0, 0, b.height / stripHeight, 0, 0}).Then(b.frame())
 	s := strip{Gray: p.sample(size.X, size.Y, toPage), toPage: toPage, strokes: strokes}
 	s.findShades()
+	s.eraseBoxes()
 	return s
 }
 
@@ -116,6 +119,31 @@ func (s *strip) findShades() {
 			s.Pix[i] ^= 0xff
 		}
 		s.ink, s.paper = 255-lightest, 255-s.paper
+	}
+}
+
+// eraseBoxes turns solid boxes, such as a redaction leaves, into paper. They are ink that gives no character,
+// so their line would pass for writing that cannot be read.
+func (s *strip) eraseBoxes() {
+	const rows, leastWidth, fringe = 22, 24, 2 // about the height of an x, and wider than any stem
+	top, darkest := (s.Rect.Dy()-rows)/2, uint8(s.ink+(s.paper-s.ink)/8)
+	isSolid := func(x int) bool {
+		for y := top; y < top+rows; y++ {
+			if s.Pix[y*s.Stride+x] > darkest {
+				return false
+			}
+		}
+		return true
+	}
+	paper := image.NewUniform(color.Gray{Y: uint8(s.paper)})
+	for start, x := 0, 0; x <= s.Rect.Dx(); x++ {
+		if x < s.Rect.Dx() && isSolid(x) {
+			continue
+		}
+		if x-start >= leastWidth {
+			draw.Draw(s.Gray, image.Rect(start-fringe, 0, x+fringe, s.Rect.Dy()), paper, image.Point{}, draw.Src)
+		}
+		start = x + 1
 	}
 }
 

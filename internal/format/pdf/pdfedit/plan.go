@@ -275,7 +275,7 @@ func (p *planner) addGlyph(a *area, glyph int32) {
 	a.glyphs, a.size = append(a.glyphs, glyph), max(a.size, p.sizeOf(glyph))
 	a.boxed = a.boxed || (seen && !repeats)
 	a.pictured = a.pictured || fromPicture || (seen && (p.Scene.Glyphs[glyph].Ink > 0 || p.isOCRLayer(run, a.quad)))
-	if fromPicture && !seen {
+	if fromPicture && !seen && !run.UnderMarker {
 		a.onlyImage = run.Picture - 1
 	}
 }

@@ -40,6 +40,12 @@ type picture struct {
 	}
 }
 
+// isFill reports whether a picture is one flat colour, and darker than paper. Paper may have the tips of letters.
+func (p *picture) isFill() bool {
+	const darkestPaper = 0.8
+	return p.isFlat() && p.Patch(geom.UnitSquare().Quad()).Mean.Luminance() < darkestPaper
+}
+
 func (p *picture) isWorthReading(r *Reader) bool {
 	p.worth.Do(func() { p.worth.reading = r.IsWorthReading(p.Sampler()) })
 	return p.worth.reading

@@ -158,7 +158,7 @@ func (p *pageReader) read(ctx context.Context, s *sheet) {
 		words := make([]content.Word, len(line))
 		for i, word := range line {
 			box := word.Quad().Transform(s.toPage)
-			words[i] = content.Word{Text: word.Text, Box: box, Paint: s.paintAt(centreOf(box))}
+			words[i] = content.Word{Text: word.Text, Box: box, Paint: s.paintAt(box)}
 			words[i].Masked, words[i].UnderMarker = s.masked, word.UnderMarker && p.isColourless(words[i])
 		}
 		lines = append(lines, words)

@@ -19,8 +19,8 @@ import (
 type sheet struct {
 	draw    func() *image.Gray
 	toPage  geom.Matrix
-	paintAt func(geom.Point) int32 // the paint that a word at a place came from
-	masked  bool                   // it shows what a picture's mask hides
+	paintAt func(geom.Quad) int32 // the paint that a word at a place came from
+	masked  bool                  // it shows what a picture's mask hides
 }
 
 // blankSheet returns white paper for an area, at 300 dpi unless that would be huge.
@@ -37,7 +37,7 @@ func blankSheet(area geom.Rect) (paper func() *image.Gray, toPixels geom.Matrix)
 // imageSheet is an image's own pixels.
 func imageSheet(pixels *raster.Image, placed *content.Placement, paint int32) *sheet {
 	toUnit, _ := raster.ToPixels(pixels.Width, pixels.Height).Invert()
-	return &sheet{draw: pixels.Gray, toPage: toUnit.Then(placed.Matrix), paintAt: func(geom.Point) int32 { return paint }}
+	return &sheet{draw: pixels.Gray, toPage: toUnit.Then(placed.Matrix), paintAt: func(geom.Quad) int32 { return paint }}
 }
 
 // sortPictures parts the images that are read alone, at their own resolution, from the pieces that are read together:
@@ -78,10 +78,10 @@ func (p *pageReader) pictureSheet(images []int32) *sheet {
 	for _, i := range images {
 		found, err := p.pictures.decode(scene.Paints[i].Image.Value)
 		p.report(err)
-		if err == nil && !found.isFlat() {
+		if err == nil && !found.isFill() {
 			area = area.Union(scene.Paints[i].Bounds)
 			isSliver := min(found.Width, found.Height) < thin && max(found.Width, found.Height) > long
-			worthReading = worthReading || isSliver || found.isWorthReading(p.Reader)
+			worthReading = worthReading || isSliver && !found.isFlat() || found.isWorthReading(p.Reader)
 		}
 	}
 	area = area.Intersect(scene.Page.MediaBox.Grow(scene.Page.MediaBox.Height()))
@@ -91,19 +91,26 @@ func (p *pageReader) pictureSheet(images []int32) *sheet {
 	paper, toPixels := blankSheet(area)
 	toPage, _ := toPixels.Invert()
 	return &sheet{
-		draw:   func() *image.Gray { return drawPictures(paper(), toPixels, scene, p.pictures, images) },
-		toPage: toPage,
-		paintAt: func(at geom.Point) int32 {
-			const fewestPixels = 64 // fewer make a fill
-			for _, i := range slices.Backward(images) {
-				paint := &scene.Paints[i]
-				if paint.Bounds.Contains(at) && paint.Image.Key("Width").Int()*paint.Image.Key("Height").Int() > fewestPixels {
-					return i
-				}
-			}
-			return images[len(images)-1]
-		},
+		draw:    func() *image.Gray { return drawPictures(paper(), toPixels, scene, p.pictures, images) },
+		toPage:  toPage,
+		paintAt: func(word geom.Quad) int32 { return pieceAt(scene, images, word) },
 	}
+}
+
+// pieceAt returns the last of the images that a word lies in, so that the other strips of a scan do not cover it.
+func pieceAt(scene *content.Scene, images []int32, word geom.Quad) int32 {
+	const fewestPixels = 64 // fewer make a fill
+	for _, i := range slices.Backward(scene.PaintsNear(word.Bounds())) {
+		paint := &scene.Paints[i]
+		_, isPiece := slices.BinarySearch(images, i)
+		if !isPiece || paint.Image.Key("Width").Int()*paint.Image.Key("Height").Int() <= fewestPixels {
+			continue
+		}
+		if paint.Bounds.Contains(centreOf(word)) || abutsAnother(scene, i) {
+			return i
+		}
+	}
+	return images[len(images)-1]
 }
 
 func drawPictures(paper *image.Gray, toPixels geom.Matrix, scene *content.Scene, pictures *Pictures, images []int32) *image.Gray {
@@ -112,7 +119,7 @@ func drawPictures(paper *image.Gray, toPixels geom.Matrix, scene *content.Scene,
 	for _, i := range images {
 		placed := scene.Paints[i].Image
 		found, err := pictures.decode(placed.Value)
-		if err != nil || found.isFlat() { // a flat picture could only hide what is under it
+		if err != nil || found.isFill() { // that could only hide what is under it
 			continue
 		}
 		if found != last {
@@ -168,7 +175,8 @@ func outlineSheet(scene *content.Scene, outlines []outline) *sheet {
 			return gray
 		},
 		toPage: toPage,
-		paintAt: func(at geom.Point) int32 {
+		paintAt: func(word geom.Quad) int32 {
+			at := centreOf(word)
 			nearest := slices.MinFunc(outlines, func(a, b outline) int {
 				return cmp.Compare(a.bounds.Centre().Sub(at).Len(), b.bounds.Centre().Sub(at).Len())
 			})
