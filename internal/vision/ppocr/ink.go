@@ -37,6 +37,7 @@ func (w word) length() int { return utf8.RuneCountInString(w.text) }
 type mark struct {
 	bounds image.Rectangle // in the strip
 	read   bool            // it is part of a word
+	solid  bool            // it fills its bounds as a disc or a square does
 }
 
 // stripInk is the ink in a strip that belongs to its own line, and not to those above and below.
@@ -101,7 +102,8 @@ func (l *line) fitToInk(s strip, finder *blobFinder) {
 	}
 	for _, b := range k.letters {
 		if bounds := b.within(s.inner()); bounds.Dy() >= leastLetterHeight {
-			l.marks = append(l.marks, mark{bounds, slices.ContainsFunc(boxes, bounds.Overlaps)})
+			isSolid := 10*b.area() >= 7*b.bounds.Dx()*b.bounds.Dy()
+			l.marks = append(l.marks, mark{bounds, slices.ContainsFunc(boxes, bounds.Overlaps), isSolid})
 			all = all.Union(b.bounds)
 		}
 	}

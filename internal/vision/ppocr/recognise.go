@@ -91,7 +91,9 @@ func cutStrip(p *page, b box, room float64) strip {
 		Then(geom.Matrix{b.length / float64(width), 0, 0, b.height / stripHeight, 0, 0}).Then(b.frame())
 	s := strip{Gray: p.sample(size.X, size.Y, toPage), toPage: toPage, strokes: strokes}
 	s.findShades()
-	s.eraseBoxes()
+	if s.eraseBoxes() {
+		s.findShades()
+	}
 	return s
 }
 
@@ -124,7 +126,7 @@ func (s *strip) findShades() {
 
 // eraseBoxes turns solid boxes, such as a redaction leaves, into paper. They are ink that gives no character,
 // so their line would pass for writing that cannot be read.
-func (s *strip) eraseBoxes() {
+func (s *strip) eraseBoxes() (found bool) {
 	const rows, leastWidth, fringe = 22, 24, 2 // about the height of an x, and wider than any stem
 	top, darkest := (s.Rect.Dy()-rows)/2, uint8(s.ink+(s.paper-s.ink)/8)
 	isSolid := func(x int) bool {
@@ -142,9 +144,11 @@ func (s *strip) eraseBoxes() {
 		}
 		if x-start >= leastWidth {
 			draw.Draw(s.Gray, image.Rect(start-fringe, 0, x+fringe, s.Rect.Dy()), paper, image.Point{}, draw.Src)
+			found = true
 		}
 		start = x + 1
 	}
+	return found
 }
 
 // forRecogniser returns the line without the strip's margin, and a little lower.

@@ -33,9 +33,15 @@ const (
 
 // isWriting tells a line that could not be read from a speck, a rule or a piece of artwork.
 func (l *line) isWriting() bool {
-	width := 0
+	width, solid := 0, 0
 	for _, m := range l.marks {
 		width += m.bounds.Dx()
+		if m.solid {
+			solid += m.bounds.Dx()
+		}
+	}
+	if isDotted := 5*solid > 4*width; isDotted {
+		return false
 	}
 	isSideways := mainDirection(l.along).X == 0
 	return l.score >= leastWritingScore && l.length >= leastWritingAspect*l.height &&
