@@ -59,7 +59,11 @@ func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Do
 func (f *File) addPage(d *doc.Document, sheet scan.Sheet) {
 	index, passage := len(f.passages), scan.Join(sheet.Words)
 	f.passages, f.Damaged = append(f.passages, passage), f.Damaged || sheet.Damaged
-	page := doc.OneBlock(f.placeOf(index), passage.Text)
+	text := passage.Text
+	if text != "" {
+		text += "\n" // as on a PDF's page
+	}
+	page := doc.OneBlock(f.placeOf(index), text)
 	page.Blocks[0].Traits, page.Cells = doc.Scanned, passage.Cells(int32(index+1))
 	page.Hidden = f.transparentSpans(index)
 	if sheet.Failure != nil {

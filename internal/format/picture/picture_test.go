@@ -45,7 +45,7 @@ func TestWords(t *testing.T) {
 	const text = "Ana Ruiz\n078-05-1120"
 	for format := range encoders {
 		d := read(t, blank(format), visiontest.Seeing(text))
-		if d.Kind != doc.Picture || d.Parts[0].Text != text || !d.Parts[0].Blocks[0].Has(doc.Scanned) {
+		if d.Kind != doc.Picture || d.Parts[0].Text != text+"\n" || !d.Parts[0].Blocks[0].Has(doc.Scanned) {
 			t.Errorf("%s: got %+v", format, d)
 		}
 		if len(d.Gaps) != 0 {

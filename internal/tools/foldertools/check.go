@@ -29,7 +29,7 @@ type Filter struct {
 
 type options struct {
 	Password string        `json:"password,omitempty" flag:"password" help:"for the PDFs that need one"`
-	Pages    string        `json:"-" flag:"pages" help:"of a PDF, such as \"1-3,7\", counting from 1; all by default"`
+	Pages    string        `json:"-" flag:"pages" help:"of a PDF or picture, such as \"1-3,7\", counting from 1; all by default"`
 	Kinds    []detect.Kind `json:"kinds,omitempty" flag:"kinds,comma" help:"further kinds to list where they are visible, such as person"`
 	Filter
 	reporttools.Request
@@ -135,7 +135,7 @@ type checkRequest struct {
 var CheckVerb = job.Command[checkRequest]{
 	Verb: job.Verb{
 		Name: "check", Short: "Check documents or folders for failed redactions and hidden content",
-		Long: "Check PDF, Word, Excel, PowerPoint and text files for failed redactions and hidden content.\n\n" +
+		Long: "Check PDF, Word, Excel, PowerPoint, picture and text files for failed redactions and hidden content.\n\n" +
 			"The exit code is the worst of 2 (an error), 1 (a leak), 3 (something was not inspected) and 0.",
 		Example: "lacuna check filing.pdf\nlacuna check --report findings.html contract.docx\nlacuna check --json --exclude .git outbox",
 	},

@@ -90,7 +90,7 @@ var ByEntity = job.Job[entityRequest, Redacted]{
 
 // DocumentRequest asks for values to be removed from a file of any format.
 type DocumentRequest struct {
-	Path       string `json:"path" arg:"FILE|DIR" help:"a PDF, Word, Excel, PowerPoint or text file"`
+	Path       string `json:"path" arg:"FILE|DIR" help:"a PDF, Word, Excel, PowerPoint, picture or text file"`
 	OutputPath string `json:"outputPath" flag:"output,o,required" help:"a new file of the same type; its audit is written beside it"`
 	Wanted
 	Password   string `json:"password,omitempty" flag:"password" help:"if a PDF needs one"`
@@ -102,7 +102,8 @@ type DocumentRequest struct {
 // Document is the tool redact_document.
 var Document = job.Job[DocumentRequest, RedactedFile]{
 	Name: "redact_document", Title: "Redact values from any document", Toolset: settings.Office, Worker: true, Writes: true,
-	Description: "Write a copy of a Word, Excel, PowerPoint, PDF or text file with the given texts and kinds of value removed from every part, " +
+	Description: "Write a copy of a Word, Excel, PowerPoint, PDF, picture or text file " +
+		"with the given texts and kinds of value removed from every part, " +
 		"and verify it. With neither, every identifier and name goes. With kinds: [] it only repairs what check_document calls a leak.",
 	Run: func(ctx context.Context, env *job.Env, in DocumentRequest) (RedactedFile, error) {
 		request, err := in.Request()

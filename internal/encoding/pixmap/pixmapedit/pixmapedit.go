@@ -37,6 +37,13 @@ func Erase(ctx context.Context, file *pixmap.File, order Order) ([]byte, error) 
 	if file.Format == pixmap.JPEG {
 		return eraseJPEG(file, order.rows(file.Frames[0], 0), order.KeepOrientation)
 	}
+	if file.Animated {
+		areas, err := spread(ctx, file, order)
+		if err != nil {
+			return nil, err
+		}
+		order.Areas = areas
+	}
 	w, index := writerFor(file), 0
 	for picture, err := range file.Images() {
 		if err != nil {
@@ -54,9 +61,7 @@ func Erase(ctx context.Context, file *pixmap.File, order Order) ([]byte, error) 
 			return nil, err
 		}
 		index++
-		if order.Progress != nil {
-			order.Progress(index, len(file.Frames))
-		}
+		order.report(index, len(file.Frames))
 	}
 	return w.finish()
 }
@@ -73,6 +78,12 @@ func writerFor(file *pixmap.File) writer {
 		return &webpWriter{source: file}
 	default:
 		return &pngWriter{source: file}
+	}
+}
+
+func (o Order) report(done, total int) {
+	if o.Progress != nil {
+		o.Progress(done, total)
 	}
 }
 

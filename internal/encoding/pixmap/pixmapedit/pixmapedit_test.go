@@ -183,3 +183,16 @@ func FuzzWhatIsWrittenIsRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAValueGoesWhileItIsTyped(t *testing.T) {
+	typed := func(width int) image.Image { return pt.Page(image.Rect(16, 16, 16+width, 32)) }
+	data := pt.Encode(pixmap.GIF, typed(60), typed(8), typed(20), typed(32), typed(28), typed(0))
+	area := geom.Rect{X0: 14, Y0: 14, X1: 50, Y1: 34}.Quad()
+	var areBlack []bool
+	for _, frame := range erased(t, data, Order{Areas: [][]geom.Quad{3: {area}}}) {
+		areBlack = append(areBlack, frame.NRGBAAt(20, 20).G == 0)
+	}
+	if !slices.Equal(areBlack, []bool{false, true, true, true, true, false}) {
+		t.Errorf("got %v", areBlack)
+	}
+}
