@@ -69,7 +69,13 @@ func Open(ctx context.Context, env *job.Env, path string, options doc.Options) (
 
 // OpenToEdit is Open for a document that the caller will use up.
 func OpenToEdit(ctx context.Context, env *job.Env, path string, options doc.Options) (*doc.Document, error) {
-	return open(env, path, func(source *doc.Source) (*doc.Document, error) { return Read(ctx, env, source, options) })
+	return open(env, path, func(source *doc.Source) (*doc.Document, error) {
+		d, err := Read(ctx, env, source, options)
+		if err == nil && !d.Unread { // a zip archive is read by ranges, and Hash comes after the file is closed
+			_, err = source.Bytes()
+		}
+		return d, err
+	})
 }
 
 func open(env *job.Env, path string, read func(*doc.Source) (*doc.Document, error)) (*doc.Document, error) {
