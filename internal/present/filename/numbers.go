@@ -10,6 +10,8 @@ import (
 const (
 	year = `(199\d|20[0-3]\d)`
 	date = year + `[-_. ]?(0[1-9]|1[0-2])[-_. ]?(0[1-9]|[12]\d|3[01])`
+	// clock is the time, or a counter, after a date.
+	clock = `([-_ T]?\d{1,6}|[-_ T]\d\d[-_. ]\d\d[-_. ]\d\d)`
 )
 
 var (
@@ -19,7 +21,7 @@ var (
 	bareNumber = lazily(`^(\d{9}|[2-9]\d{9}|1[2-9]\d{9}|0[1-9]\d{8,9})$`)
 	// groupedNumber has the shapes of an SSN, a phone number and two of cards.
 	groupedNumber = lazily(`^(\d{3}[-_. ]\d{2,3}[-_. ]\d{4}|\d{4}([-_. ]\d{4}){3}|\d{4}[-_. ]\d{6}[-_. ]\d{5})`)
-	timestamp     = lazily(`^(` + year + `([- ]` + year + `)?|` + date + `([-_ T]?\d{1,6}|[-_ T]\d\d[-_. ]\d\d[-_. ]\d\d)?)$`)
+	timestamp     = lazily(`^(` + year + `([- ]` + year + `)?|` + date + clock + `?)$`)
 	// Cameras write the time to the millisecond, in nine digits.
 	cameraTime  = lazily(date + `[-_]([01]\d|2[0-3])[0-5]\d[0-5]\d{4}$`)
 	batesNumber = lazily(`([A-Z][-_ ]?00\d{7}|000\d{6})$`)

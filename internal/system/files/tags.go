@@ -87,7 +87,7 @@ func (s *Scope) untag(abs string) (path string, isUnique bool) {
 }
 
 func ambiguous(path string) error {
-	return fmt.Errorf("%s stands for more than one file: ask the user to rename the one that has a tag in its own name", path)
+	return fmt.Errorf("%s stands for several files: ask the user to rename the one with a tag in its own name", path)
 }
 
 // namesTagged returns the names in a link-free folder that are shown as tagged. It lists only allowed folders.

@@ -75,7 +75,9 @@ func ServerEnv(s *settings.Settings, folders []string) (*Env, error) {
 		values: &sync.Map{}, cache: &cache{}, reported: &atomic.Bool{},
 	}
 	// The tagger is made at first use, when Setup has completed the Env.
-	tagger := sync.OnceValue(func() *filename.Tagger { return filename.NewTagger(s.StateDir, env.SpareKey, env.Withheld) })
+	tagger := sync.OnceValue(func() *filename.Tagger {
+		return filename.NewTagger(s.StateDir, env.SpareKey, env.Withheld)
+	})
 	scope.TagNames(func(name string) string { return tagger().Tag(name) })
 	return env, nil
 }
