@@ -17,7 +17,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/render"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
-	"github.com/lacuna-mcp/lacuna/internal/system/heap"
+	"github.com/lacuna-mcp/lacuna/internal/system/files"
 	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
@@ -44,7 +44,7 @@ type notPDFError struct{ error }
 func (e notPDFError) Unwrap() []error { return []error{e.error, doc.ErrOtherFormat} }
 
 func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Document, error) {
-	data, err := source.Bytes()
+	data, err := contents(source)
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +64,29 @@ func open(ctx context.Context, source *doc.Source, options doc.Options) (*doc.Do
 	return f.read(ctx, data)
 }
 
+// contents returns the whole file. Of one that holds no object it returns only the two
+// ends, which fail to open in the same way, so that a huge one is refused without being kept.
+func contents(source *doc.Source) ([]byte, error) {
+	const piece, keyword = 1 << 20, "obj"
+	if source.Size <= 2*piece || source.Size > files.MaxSize {
+		return source.Bytes()
+	}
+	ends := make([]byte, 2*piece)
+	for at, buffer := int64(0), ends[:piece]; at < source.Size; at += piece - int64(len(keyword)) {
+		n, _ := source.ReadAt(buffer, min(at, source.Size-piece)) // Bytes reports a failure
+		if n < piece || bytes.Contains(buffer, []byte(keyword)) {
+			return source.Bytes()
+		}
+		buffer = ends[piece:]
+	}
+	return ends, nil
+}
+
 func parse(data []byte, options doc.Options) (*File, error) {
-	// Opening copies the file for a moment, which must not add to an earlier copy or a later one.
-	heap.Release(len(data))
 	objects, err := cos.OpenBytes(data, options.Password)
 	if err != nil {
 		return nil, err
 	}
-	heap.Release(len(data))
 	pages, err := objects.Pages()
 	if err != nil {
 		return nil, err
@@ -121,6 +136,9 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 		if err := f.readOffPage(ctx, found, d); err != nil {
 			return nil, err
 		}
+	}
+	if err := f.PDF.Failure(); err != nil {
+		return nil, err
 	}
 	d.Memory = len(data) + objectMemory*f.PDF.Len() + itemMemory*cap(f.Items)
 	return d, nil

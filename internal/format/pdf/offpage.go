@@ -72,7 +72,7 @@ func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Documen
 	r.readPageNotes()
 	r.readStrayLines(found.strayLines)
 	r.addText(looseItem(doc.Licensee, noPage), found.licensee)
-	if len(f.PDF.Damaged) > 0 {
+	if len(f.PDF.Damaged()) > 0 {
 		r.addGap(looseItem(doc.Markup, noPage), "some objects are damaged or nested too deeply to read")
 	}
 	return ctx.Err()

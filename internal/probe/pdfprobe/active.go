@@ -35,7 +35,7 @@ func (f *file) activeContent(facts *driver.Facts) error {
 		s.javaScript = s.javaScript || bytes.Contains(data, []byte("application/x-javascript"))
 	}
 	confidence, source := target.Exact, "every object in use"
-	if len(f.doc.Damaged) > 0 {
+	if len(f.doc.Damaged()) > 0 {
 		confidence, source = target.Medium, "the objects that could be read; some could not"
 	}
 	for t, value := range map[*target.Target]any{

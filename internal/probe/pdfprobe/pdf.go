@@ -50,7 +50,7 @@ type file struct {
 // Open reads a PDF's header and trailers.
 func Open(in driver.Input) (any, error) {
 	f := &file{Input: in, xrefType: "unknown"}
-	_, f.version, f.linearization = cos.ReadHeader(in.Source)
+	f.version, f.linearization = cos.ReadHeader(in.Source)
 	ranged, err := cos.OpenRanged(in.Source, in.Password)
 	if err != nil {
 		return f, f.repair()
@@ -97,8 +97,8 @@ func path(name string, read func(*file, *driver.Facts) error, targets ...*target
 // try runs a reader, and discards its findings if an object that it used was unreadable.
 func (f *file) try(read func(*file, *driver.Facts) error, facts *driver.Facts) error {
 	err := read(f, facts)
-	if f.ranged != nil {
-		err = cmp.Or(f.ranged.Failure(), err)
+	if f.doc != nil {
+		err = cmp.Or(f.doc.Failure(), err)
 	}
 	if err != nil {
 		clear(facts.Found)
@@ -122,11 +122,8 @@ func (f *file) streamData(stream cos.Value) ([]byte, error) {
 	if stream.Kind() != cos.KindStream {
 		return nil, nil
 	}
-	if f.ranged != nil {
-		return f.ranged.StreamData(stream)
-	}
 	data, err := stream.DataWithin(f.Source)
-	if errors.Is(err, cos.ErrNeedsRepair) {
+	if f.ranged == nil && errors.Is(err, cos.ErrNeedsRepair) {
 		return nil, nil
 	}
 	return data, err

@@ -45,11 +45,3 @@ func adjust(ceiling int64) {
 	debug.SetMemoryLimit(min(live+room+overhead, ceiling))
 	runtime.AddCleanup(new([64]byte), adjust, ceiling) // it runs after the next collection
 }
-
-// Release gives unused memory back at once, if a copy of size bytes has just been
-// dropped and is large enough to matter.
-func Release(size int) {
-	if size >= headroom/2 {
-		debug.FreeOSMemory()
-	}
-}

@@ -22,16 +22,3 @@ func TestHeadroomStaysFixedAsTheHeapGrows(t *testing.T) {
 	}
 	t.Errorf("the goal is %d MB", goal[0].Value.Uint64()>>20)
 }
-
-func TestReleaseReturnsALargeCopyAtOnce(t *testing.T) {
-	const size = 2 * headroom
-	resident := func() uint64 {
-		s := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-		metrics.Read(s)
-		return s[0].Value.Uint64() - s[1].Value.Uint64()
-	}
-	runtime.KeepAlive(make([]byte, size))
-	if Release(size); resident() > size/2 {
-		t.Errorf("%d MB are still held", resident()>>20)
-	}
-}

@@ -2,28 +2,70 @@ package cos
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/md5"
 	"crypto/rand"
 	"crypto/rc4"
 	"slices"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// Cipher is a file's standard security handler with its key known (ISO
-// 32000-2, 7.6.3). pdfcpu keeps its own private, and we need one to write a
-// file under the same passwords and to read superseded objects.
+// Cipher is a file's standard security handler with its key known (ISO 32000-2, 7.6.4).
 type Cipher struct {
 	key              []byte
-	strings, streams string // crypt filter methods: V2, AESV2, AESV3, or none of these
+	methods          map[string]string // of each crypt filter: V2, AESV2, AESV3 or None
+	strings, streams string            // the methods used by default
+	plainMetadata    bool
 }
 
-func newCipher(encrypt Value, key []byte) *Cipher {
-	if encrypt.Key("V").Int() < 4 {
-		return &Cipher{key, "V2", "V2"}
+// unlock finds the key of a file that is encrypted.
+func (d *Document) unlock(password string) error {
+	trailer := d.uncompressed().Trailer()
+	if trailer.Has("Encrypt") {
+		d.cipher, d.locked = newCipher(trailer.Key("Encrypt"), trailer.Key("ID").Index(0).Bytes(), password)
 	}
-	method := func(use string) string { return encrypt.Key("CF").Key(encrypt.Key(use).Name()).Key("CFM").Name() }
-	return &Cipher{key, method("StrF"), method("StmF")}
+	return d.locked
+}
+
+func newCipher(encrypt Value, id []byte, password string) (*Cipher, error) {
+	c := &Cipher{methods: map[string]string{}, strings: "V2", streams: "V2", plainMetadata: leavesMetadata(encrypt)}
+	_ = slices.Collect(encrypt.Children()) // parsed before there is a cipher, since these strings are not encrypted
+	version, revision, hashSize := encrypt.Key("V").Int(), encrypt.Key("R").Int(), 32
+	if version >= 4 {
+		for name, filter := range encrypt.Key("CF").Entries() {
+			c.methods[name] = cmp.Or(filter.Key("CFM").Name(), "None")
+		}
+		c.methods["Identity"], c.methods[""] = "None", "None"
+		c.strings, c.streams = c.methods[encrypt.Key("StrF").Name()], c.methods[encrypt.Key("StmF").Name()]
+	}
+	if revision >= 5 {
+		hashSize = 48
+	}
+	known := []string{"None", "V2", "AESV2", "AESV3"}
+	switch {
+	case encrypt.Key("Filter").Name() != "Standard",
+		revision < 2 || revision > 6 || version > 5 || (version == 5) != (revision >= 5),
+		!slices.Contains(known, c.strings) || !slices.Contains(known, c.streams):
+		return nil, ErrEncryption
+	case len(encrypt.Key("O").Bytes()) < hashSize || len(encrypt.Key("U").Bytes()) < hashSize && revision >= 5:
+		return nil, ErrDamaged
+	}
+	c.key = fileKey(encrypt, id, password)
+	switch {
+	case c.key != nil:
+		return c, nil
+	case password == "":
+		return nil, ErrPasswordNeeded
+	}
+	return nil, ErrWrongPassword
+}
+
+func leavesMetadata(encrypt Value) bool {
+	flag := encrypt.Key("EncryptMetadata")
+	return flag.Kind() == KindBool && !flag.Bool()
 }
 
 // EncryptString encrypts a string of the object with that number and generation 0.
@@ -36,29 +78,60 @@ func (c *Cipher) EncryptStream(number int, data []byte) []byte {
 	return c.apply(c.streams, number, 0, data, encryptAES)
 }
 
-func (c *Cipher) apply(method string, number, generation int, data []byte, withAES func(cipher.Block, []byte) []byte) []byte {
+// decryptStrings decrypts, in place, the strings of one indirect object.
+func (c *Cipher) decryptStrings(obj types.Object, number, generation int) types.Object {
+	if signature, ok := obj.(types.Dict); ok && signature["ByteRange"] != nil {
+		defer func(plain types.Object) { signature["Contents"] = plain }(signature["Contents"]) // it is not encrypted
+	}
+	return mapLeaves(obj, func(leaf types.Object) types.Object {
+		if s, ok := leaf.(byteString); ok {
+			return byteString(c.apply(c.strings, number, generation, []byte(s), decryptAES))
+		}
+		return leaf
+	})
+}
+
+func (c *Cipher) decryptStream(v Value, number, generation int, data []byte) []byte {
+	method := c.streams
+	if filters := v.Key("Filter").List(); len(filters) > 0 && filters[0].Name() == "Crypt" {
+		method = c.methods[v.filterParams(0).Key("Name").Name()]
+	} else if c.plainMetadata && v.Key("Type").Name() == "Metadata" {
+		return data
+	}
+	return c.apply(method, number, generation, data, decryptAES)
+}
+
+// apply runs a crypt filter method under the key of one object (algorithms 1 and 1.A).
+func (c *Cipher) apply(method string, number, generation int, data []byte, withAES aesMode) []byte {
 	key := c.key
 	if method == "V2" || method == "AESV2" {
-		seed := append(slices.Clone(key), byte(number), byte(number>>8), byte(number>>16), byte(generation), byte(generation>>8))
+		seed := append(slices.Clone(key), byte(number), byte(number>>8), byte(number>>16))
+		seed = append(seed, byte(generation), byte(generation>>8))
 		if method == "AESV2" {
 			seed = append(seed, "sAlT"...)
 		}
 		sum := md5.Sum(seed)
 		key = sum[:min(len(key)+5, len(sum))]
 	}
-	// pdfcpu has opened the file with this key, so its length suits the method.
 	switch method {
 	case "V2":
-		stream, _ := rc4.NewCipher(key)
-		out := make([]byte, len(data))
-		stream.XORKeyStream(out, data)
-		return out
+		return applyRC4(key, data)
 	case "AESV2", "AESV3":
-		block, _ := aes.NewCipher(key)
+		block, _ := aes.NewCipher(key) // a file with crypt filters has a key of 16 or 32 bytes
 		return withAES(block, data)
 	}
 	return data
 }
+
+func applyRC4(key, data []byte) []byte {
+	stream, _ := rc4.NewCipher(key) // no key is empty
+	out := make([]byte, len(data))
+	stream.XORKeyStream(out, data)
+	return out
+}
+
+// aesMode is encryptAES or decryptAES.
+type aesMode func(cipher.Block, []byte) []byte
 
 func encryptAES(block cipher.Block, data []byte) []byte {
 	padding := aes.BlockSize - len(data)%aes.BlockSize
@@ -71,8 +144,11 @@ func encryptAES(block cipher.Block, data []byte) []byte {
 
 func decryptAES(block cipher.Block, data []byte) []byte {
 	size := len(data)/aes.BlockSize*aes.BlockSize - aes.BlockSize
-	if size <= 0 {
+	if len(data) == aes.BlockSize { // only the initialisation vector
 		return nil
+	}
+	if size <= 0 { // too short to be encrypted
+		return data
 	}
 	out := make([]byte, size)
 	cipher.NewCBCDecrypter(block, data[:aes.BlockSize]).CryptBlocks(out, data[aes.BlockSize:][:size])

@@ -1,12 +1,14 @@
-// Package cos opens PDF files and gives access to their objects. It is the only
-// user of pdfcpu, which reads the cross-references, repairs and decrypts.
+// Package cos opens PDF files and gives access to their objects, each of which
+// is parsed when it is first used. It is the only user of pdfcpu, which supplies
+// the object types and most filters.
 //
 // A Document may be read from many goroutines at once. Edits need it alone.
 package cos
 
 import (
-	"io"
 	"iter"
+	"sync"
+	"sync/atomic"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
@@ -23,67 +25,41 @@ const (
 type Document struct {
 	// Version is the version in the file's header, such as "1.7".
 	Version string
-	// Damaged lists the objects that the file declares but that could not be read.
-	Damaged []int
 
-	table   []slot                        // by object number
-	load    func(number int) types.Object // supplies what table lacks, if not nil
-	trailer types.Dict
+	*file
+	resolve func(number int) types.Object // of a view, which sees other objects than the current ones
+}
+
+// file is what a document and its views have in common.
+type file struct {
+	data  []byte  // the whole file, unless it is read by range
+	meter Metered // the file, if it is read by range
+	size  int
+	base  int // of the header; the offsets in cross-references count from it
+
+	trailer  types.Dict
+	sections []*section // newest first
+	table    []*slot    // by object number
+	indexed  bool       // table has every entry, so sections need not be searched
+	starts   []int      // the offsets in table, sorted, if the file is in memory
+
 	cipher  *Cipher
+	locked  error // why an encrypted file has no cipher
+	failure atomic.Pointer[error]
 
-	source     *io.SectionReader
-	topLevel   []int           // the current objects that are in no object stream
-	payload    []extent        // where the data of the current streams lies in source, in file order
-	containers map[int]*stream // the object streams, until they are unpacked
-	superseded []version
-
-	shared shared
-	origin *Document // of a view of an earlier revision
-}
-
-// slot is a current object, with the place in the source where it, or its object stream, begins.
-type slot struct {
-	obj    types.Object
-	offset int64
-}
-
-// at returns an object's slot, which is zero if there is none.
-func (d *Document) at(number int) slot {
-	if number < 0 || number >= len(d.table) {
-		return slot{}
-	}
-	return d.table[number]
-}
-
-// slot returns an object's slot for changing.
-func (d *Document) slot(number int) *slot {
-	if missing := number + 1 - len(d.table); missing > 0 {
-		d.table = append(d.table, make([]slot, missing)...)
-	}
-	return &d.table[number]
-}
-
-// extent is where the data of a current stream lies in the file.
-type extent struct {
-	start, end         int64
-	stream             *stream
-	number, generation int
+	expansion atomic.Int64
+	derived   sync.Map // derivation to func() T
+	edited    atomic.Bool
 }
 
 // New returns an empty document to build objects in.
 func New() *Document {
-	return &Document{Version: "1.7", table: make([]slot, 1), trailer: types.Dict{}}
+	return &Document{Version: "1.7", file: &file{table: make([]*slot, 1), trailer: types.Dict{}}}
 }
 
-func (d *Document) object(number int) types.Object {
-	if d == nil {
-		return nil
-	}
-	obj := d.at(number).obj
-	if obj == nil && d.load != nil {
-		return d.load(number)
-	}
-	return obj
+// view returns the same file with its references resolved in another way.
+func (d *Document) view(resolve func(number int) types.Object) *Document {
+	return &Document{d.Version, d.file, resolve}
 }
 
 // Object returns an indirect object.
@@ -101,6 +77,26 @@ func (d *Document) Objects() iter.Seq[Value] {
 	}
 }
 
+// Damaged parses every object, and lists those that could not be read in full.
+func (d *Document) Damaged() (numbers []int) {
+	for number, s := range d.table {
+		if s != nil && d.load(s).damaged {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Failure returns the first reason, since it was last called, to distrust all that
+// was read. For a file in memory, that is an object stream past a limit. For a
+// Ranged one, it may also be ErrNeedsRepair, Locked, or an error from the file.
+func (d *Document) Failure() error {
+	if err := d.failure.Swap(nil); err != nil {
+		return *err
+	}
+	return nil
+}
+
 // Trailer returns a dictionary with /Root and, where the file has them, /Info,
 // /ID and /Encrypt.
 func (d *Document) Trailer() Value { return d.value(d.trailer) }
@@ -111,5 +107,5 @@ func (d *Document) Catalog() Value { return d.Trailer().Key("Root") }
 // Cipher returns the file's encryption, or nil.
 func (d *Document) Cipher() *Cipher { return d.cipher }
 
-// Len returns one more than the highest object number.
+// Len returns a number above that of every object.
 func (d *Document) Len() int { return len(d.table) }

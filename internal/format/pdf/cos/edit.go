@@ -92,7 +92,7 @@ func (d *Document) New(x any) Value { return d.value(toObject(x)) }
 func (d *Document) Add(x any) Value { return d.add(d.New(x).obj) }
 
 func (d *Document) add(obj types.Object) Value {
-	d.table = append(d.table, slot{obj: obj})
+	d.table = append(d.table, &slot{indirect: indirect{obj: obj}})
 	return Value{d, obj, len(d.table) - 1}
 }
 
@@ -103,7 +103,7 @@ func (d *Document) NewStream(dict Dict, data []byte) Value {
 }
 
 // Remove deletes an indirect object, so that every reference to it is null.
-func (d *Document) Remove(v Value) { d.slot(v.number).obj = nil }
+func (d *Document) Remove(v Value) { d.setSlot(v.number, free) }
 
 // Set stores an entry in a dictionary or stream, and does nothing to other kinds.
 func (v Value) Set(key string, x any) {
@@ -133,7 +133,7 @@ func (v Value) SetIndex(i int, x any) {
 // data, set /Filter afterwards.
 func (v Value) SetData(data []byte) {
 	if s, ok := v.obj.(*stream); ok {
-		s.raw = data
+		s.raw, s.fetch = data, nil
 		s.verdict.Store(nil)
 		v.Delete("Filter", "DecodeParms", "DL", "Length")
 	}
@@ -144,7 +144,7 @@ func (v Value) SetData(data []byte) {
 func (v Value) Clone() Value {
 	switch o := v.obj.(type) {
 	case *stream:
-		return v.doc.add(&stream{Dict: maps.Clone(o.Dict), raw: o.raw})
+		return v.doc.add(&stream{Dict: maps.Clone(o.Dict), raw: v.Raw()})
 	case types.Dict:
 		return Value{doc: v.doc, obj: maps.Clone(o)}
 	case types.Array:

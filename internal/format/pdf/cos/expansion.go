@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 )
 
 // A stream may expand a hundredfold, which real ones seldom reach. What goes
@@ -16,24 +15,11 @@ const (
 )
 
 // ErrExpansion reports a stream that would take its document past MaxExpansion.
-var ErrExpansion = fmt.Errorf("the streams expand past the limit of %d MiB beyond %d times their size", MaxExpansion>>20, usualRatio)
-
-// shared is what a document and the views of its earlier revisions have in common.
-type shared struct {
-	expansion atomic.Int64
-	derived   sync.Map // derivation to func() T
-	edited    atomic.Bool
-}
+var ErrExpansion = fmt.Errorf("the streams expand past the limit of %d MiB beyond %d times their size",
+	MaxExpansion>>20, usualRatio)
 
 // Expansion returns how much of MaxExpansion has been used.
-func (d *Document) Expansion() int { return int(d.common().expansion.Load()) }
-
-func (d *Document) common() *shared {
-	if d.origin != nil {
-		return &d.origin.shared
-	}
-	return &d.shared
-}
+func (d *Document) Expansion() int { return int(d.expansion.Load()) }
 
 // bounded decodes a stream within what its document has left. Only the first
 // time counts, and its verdict stands, so a stream always reads the same.
@@ -41,7 +27,7 @@ func (v Value) bounded(s *stream, decode func(limit int) ([]byte, error)) ([]byt
 	if v.doc == nil {
 		return decode(MaxStreamBytes)
 	}
-	usual := usualBytes + usualRatio*len(s.raw)
+	usual := usualBytes + usualRatio*len(v.Raw())
 	limit := min(usual+max(MaxExpansion-v.doc.Expansion(), 0), MaxStreamBytes)
 	if verdict := s.verdict.Load(); verdict != nil && *verdict != nil {
 		return nil, *verdict
@@ -60,13 +46,14 @@ func (v Value) bounded(s *stream, decode func(limit int) ([]byte, error)) ([]byt
 	if !s.verdict.CompareAndSwap(nil, &verdict) {
 		return v.bounded(s, decode)
 	}
-	v.doc.common().expansion.Add(int64(max(size-usual, 0)))
+	v.doc.expansion.Add(int64(max(size-usual, 0)))
 	return data, err
 }
 
 func (v Value) noteEdit() {
+	v.Raw() // a stream's data is found and decrypted by its dictionary as it was
 	if v.doc != nil {
-		v.doc.common().edited.Store(true)
+		v.doc.edited.Store(true)
 	}
 }
 
@@ -78,9 +65,10 @@ type derivation struct {
 // Derived returns what derive makes of an indirect object, which it does once
 // however many objects refer to that one. An edit ends that saving.
 func Derived[T any](v Value, what string, derive func(Value) T) T {
-	if v.doc == nil || v.number == 0 || v.Identity() == (Identity{}) || v.doc.common().edited.Load() {
+	if v.doc == nil || v.number == 0 || v.Identity() == (Identity{}) || v.doc.edited.Load() {
 		return derive(v)
 	}
-	get, _ := v.doc.common().derived.LoadOrStore(derivation{v.Identity(), what}, sync.OnceValue(func() T { return derive(v) }))
+	once := sync.OnceValue(func() T { return derive(v) })
+	get, _ := v.doc.derived.LoadOrStore(derivation{v.Identity(), what}, once)
 	return get.(func() T)()
 }

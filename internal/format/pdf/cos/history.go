@@ -20,84 +20,101 @@ type History struct {
 	Revisions int
 }
 
-// version is an object with the place in the file where it was defined.
-type version struct {
-	member
-	offset int64
-}
-
-// History reads the parts of the file that its index does not lead to. The
-// reader given to Open must still be open, and the document not yet edited.
+// History reads the parts of a file in memory that its index does not lead to.
+// The document must not have been edited.
 func (d *Document) History() History {
-	s := historyScan{d: d, old: slices.Clone(d.superseded)}
-	at := int64(0)
-	for _, payload := range d.payload {
-		s.scan(at, payload.start)
-		at = max(at, payload.end)
+	s := historyScan{d: d}
+	for _, current := range d.inFileOrder() {
+		if !current.inFile() {
+			break
+		}
+		s.scanTo(current.offset)
+		end, _ := d.endOf(d.load(current).indirect, d.limitOf(current.offset))
+		s.pass(current.indirect, end)
+		if current.unpack != nil {
+			packed, _ := current.unpack() // Failure and Damaged tell of what is lost
+			s.keepMembers(packed, current.number)
+		}
 	}
-	s.scan(at, d.source.Size())
-	slices.SortStableFunc(s.old, func(a, b version) int { return cmp.Compare(a.offset, b.offset) })
+	s.scanTo(d.size)
 	history := History{Residue: s.residue, Revisions: max(len(s.ends)-1, 0)}
-	if bytes.Contains(readRange(d.source, 0, 1024), []byte("/Linearized")) { // its first section ends like a revision
+	if bytes.Contains(d.data[:min(d.size, 1024)], []byte("/Linearized")) { // its first section ends like a revision
 		history.Revisions = max(history.Revisions-1, 0)
 	}
-	versions, views := map[int][]version{}, map[int]*Document{}
-	ends := append(slices.Clone(s.ends), d.source.Size())
-	for _, v := range s.old {
-		versions[v.number] = append(versions[v.number], v)
-		revision, _ := slices.BinarySearch(s.ends, v.offset)
+	versions, views := map[int][]indirect{}, map[int]*Document{}
+	ends := append(slices.Clone(s.ends), d.size)
+	for _, old := range s.old {
+		versions[old.number] = append(versions[old.number], old)
+		revision, _ := slices.BinarySearch(s.ends, old.offset)
 		if views[revision] == nil {
 			views[revision] = d.asOf(ends[revision], versions)
 		}
-		history.Objects = append(history.Objects, Value{views[revision], v.obj, v.number})
+		history.Objects = append(history.Objects, Value{views[revision], old.obj, old.number})
 	}
 	return history
 }
 
 // asOf returns the document as it was when the file was end bytes long.
-func (d *Document) asOf(end int64, versions map[int][]version) *Document {
-	return &Document{Version: d.Version, trailer: d.trailer, origin: d, load: func(number int) types.Object {
-		obj, since := d.at(number).obj, d.at(number).offset
+func (d *Document) asOf(end int, versions map[int][]indirect) *Document {
+	return d.view(func(number int) types.Object {
+		since, current := 0, d.slot(number)
+		if current.inUse() && !current.inFile() {
+			current = d.slot(current.container)
+		}
+		if current != nil {
+			since = current.offset
+		}
 		old := versions[number] // in file order
-		n, _ := slices.BinarySearchFunc(old, end, func(v version, end int64) int { return cmp.Compare(v.offset, end) })
+		n, _ := slices.BinarySearchFunc(old, end, func(v indirect, end int) int { return cmp.Compare(v.offset, end) })
 		if n > 0 && (since >= end || old[n-1].offset > since) {
 			return old[n-1].obj
 		}
-		return obj
-	}}
+		return d.object(number)
+	})
 }
 
+// historyScan goes through a file from its start.
 type historyScan struct {
 	d       *Document
-	old     []version
+	done    int // how far it has come
+	old     []indirect
 	residue [][]byte
-	ends    []int64 // of the revisions
+	ends    []int // of the revisions
 }
 
-// scan reads a stretch of the file between the data of two current streams.
-func (s *historyScan) scan(start, end int64) {
-	data, done := readRange(s.d.source, start, end), 0
-	for c, payload := range carve(data) {
-		s.between(data[done:c.start], start+int64(done))
-		done = c.end
-		offset, body := start+int64(c.start), data[c.body:c.end]
-		if live := s.d.at(c.number).offset; live == 0 || live > offset || live < offset-16 {
-			s.keep(c, offset, body, payload)
-		}
-		if len(payload) == 0 && bytes.IndexByte(body, '%') >= 0 {
-			l := Lexer{Data: body, OnComment: func(start, end int) { s.residue = append(s.residue, body[start:end]) }}
-			for t := l.Next(); t.Kind != TokenEOF; {
-				t = l.Next()
-			}
+// scanTo reads on through a stretch that holds no current object.
+func (s *historyScan) scanTo(limit int) {
+	for found, end := range s.d.carve(min(s.done, limit), limit) {
+		s.between(found.offset)
+		s.pass(found, end)
+		s.keep(found, end)
+	}
+	s.between(limit)
+}
+
+// pass moves past an object and the keywords that close it, keeping the comments in it.
+func (s *historyScan) pass(found indirect, end int) {
+	if syntax := s.d.data[found.offset:max(found.offset, found.end)]; bytes.IndexByte(syntax, '%') >= 0 {
+		l := Lexer{Data: syntax, OnComment: func(start, end int) { s.residue = append(s.residue, syntax[start:end]) }}
+		for t := l.Next(); t.Kind != TokenEOF; {
+			t = l.Next()
 		}
 	}
-	s.between(data[done:], start+int64(done))
+	for _, keyword := range []string{"endstream", "endobj"} {
+		if rest, ok := bytes.CutPrefix(bytes.TrimLeft(s.d.data[end:], whiteSpace), []byte(keyword)); ok {
+			end = s.d.size - len(rest)
+		}
+	}
+	s.done = max(s.done, end)
 }
 
-func (s *historyScan) between(data []byte, offset int64) {
+// between reads on through a stretch that holds no object at all.
+func (s *historyScan) between(limit int) {
+	data := s.d.data[min(s.done, limit):limit]
 	if n := bytes.LastIndex(data, []byte("%%EOF")); n >= 0 {
-		s.ends = append(s.ends, offset+int64(n))
+		s.ends = append(s.ends, s.done+n)
 	}
+	s.done = max(s.done, limit)
 	inIndex := false
 	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch word := string(bytes.TrimSpace(line)); {
@@ -130,39 +147,30 @@ func isTrailerLine(line []byte) bool {
 	return !hasComment
 }
 
-func (s *historyScan) keep(c carved, offset int64, body, payload []byte) {
-	obj, err := parseObject(body)
-	if err != nil {
-		s.residue = append(s.residue, body)
-		return
+// keep adds an object that is not current, or the members of one that is an object stream.
+func (s *historyScan) keep(found indirect, end int) {
+	if found.damaged {
+		s.residue = append(s.residue, s.d.data[found.offset:found.end])
 	}
-	if dict, ok := obj.(types.Dict); ok && payload != nil {
-		obj = &stream{Dict: dict, raw: payload}
+	if old, ok := found.obj.(*stream); ok {
+		old.Dict["Length"] = types.Integer(end - found.end) // a reference would lead to the current length
 	}
-	v := s.d.value(obj)
-	if kind := v.Key("Type").Name(); kind == "XRef" || v.IsNull() {
-		return
-	}
-	if cipher := s.d.cipher; cipher != nil {
-		obj = cipher.decrypt(obj, c.number, c.generation)
-	}
-	members := []member{{c.number, obj}}
-	if v.Key("Type").Name() == "ObjStm" {
-		members = membersOf(v)
-	}
-	for _, m := range members {
-		s.old = append(s.old, version{m, offset})
+	switch {
+	case found.structural && s.d.value(found.obj).Has("First"):
+		packed, _ := s.d.unpack(found)
+		s.keepMembers(packed, 0)
+	case !found.structural && found.obj != nil:
+		found.obj = s.d.decrypted(found)
+		s.old = append(s.old, found)
 	}
 }
 
-func (c *Cipher) decrypt(obj types.Object, number, generation int) types.Object {
-	if s, ok := obj.(*stream); ok {
-		s.raw = c.apply(c.streams, number, generation, s.raw, decryptAES)
-	}
-	return mapLeaves(obj, func(leaf types.Object) types.Object {
-		if s, ok := leaf.(byteString); ok {
-			return byteString(c.apply(c.strings, number, generation, []byte(s), decryptAES))
+// keepMembers adds the members of an object stream, but for those that the index finds in container.
+func (s *historyScan) keepMembers(packed objectStream, container int) {
+	for i, m := range packed.members {
+		current := s.d.slot(m.number)
+		if container == 0 || current == nil || current.container != container || packed.index[m.number] != i {
+			s.old = append(s.old, m)
 		}
-		return leaf
-	})
+	}
 }

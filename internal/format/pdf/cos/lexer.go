@@ -50,6 +50,8 @@ var byteClass = [256]uint8{
 // IsSpace reports whether c is PDF white space.
 func IsSpace(c byte) bool { return byteClass[c] == space }
 
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
 // Next returns the next token, skipping white space and comments.
 func (l *Lexer) Next() Token {
 	data, i := l.Data, l.Pos

@@ -1,73 +1,79 @@
 package cos
 
-import (
-	"cmp"
-	"maps"
-	"runtime"
-	"slices"
+import "github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
-	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
-	"golang.org/x/sync/errgroup"
-)
+// objectStream is the parsed content of an object stream (ISO 32000-2, 7.5.7).
+type objectStream struct {
+	members []indirect  // each has the offset of the object stream
+	index   map[int]int // from an object number to its last member
+}
 
-// unpack parses the object streams in parallel. In file order, it stores each
-// member that is current and keeps the others for History.
-func (d *Document) unpack(isCurrent func(number, container int) bool) {
-	numbers := slices.SortedFunc(maps.Keys(d.containers), func(a, b int) int { return cmp.Compare(d.at(a).offset, d.at(b).offset) })
-	members := make([][]member, len(numbers))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, number := range numbers {
-		group.Go(func() error {
-			members[i] = membersOf(d.value(d.containers[number]))
+func (d *Document) readMember(number, container int) (obj types.Object, damaged bool, err error) {
+	s := d.slot(container)
+	if !s.inFile() || d.load(s).unpack == nil {
+		return nil, true, ErrNeedsRepair
+	}
+	packed, err := s.unpack()
+	if i, ok := packed.index[number]; ok {
+		return packed.members[i].obj, packed.members[i].damaged, nil
+	}
+	if err == nil {
+		err = ErrNeedsRepair
+	}
+	return nil, true, err
+}
+
+// uncompressed returns a view without the members of object streams, in which
+// to read what must be known before one can be unpacked.
+func (d *Document) uncompressed() *Document {
+	return d.view(func(number int) types.Object {
+		if !d.slot(number).inFile() {
 			return nil
-		})
-	}
-	_ = group.Wait()
-	for i, container := range numbers {
-		for _, m := range members[i] {
-			if !isCurrent(m.number, container) {
-				d.superseded = append(d.superseded, version{m, d.at(container).offset})
-				continue
-			}
-			if old := d.at(m.number); old.obj != nil {
-				d.superseded = append(d.superseded, version{member{m.number, old.obj}, old.offset})
-			}
-			*d.slot(m.number) = slot{m.obj, d.at(container).offset}
 		}
-	}
-	d.containers = nil
+		return d.object(number)
+	})
 }
 
-type member struct {
-	number int
-	obj    types.Object
-}
-
-// membersOf parses an object stream (ISO 32000-2, 7.5.7), leaving out what it cannot read.
-func membersOf(container Value) []member {
-	data, _ := container.Data()
-	first := container.Key("First").Int()
+// unpack parses an object stream. With an error, it returns the members that could be decoded.
+func (d *Document) unpack(container indirect) (objectStream, error) {
+	view := d.uncompressed()
+	data, err := view.structureData(container)
+	d.fail(err)
+	first := view.value(container.obj).Key("First").Int()
+	packed := objectStream{index: map[int]int{}}
 	if first < 0 || first > len(data) {
-		return nil
+		return packed, err
 	}
-	index := Lexer{Data: data[:first]}
+	header := Lexer{Data: data[:first]}
 	p := parser{Lexer: &Lexer{Data: data}, names: map[string]types.Object{}}
-	var members []member
 	for budget := 2 * len(data); budget > 0; { // overlapping members must not cost quadratic time
-		number, offset := index.Next(), index.Next()
-		if offset.Kind != TokenNumber {
+		numberToken, offsetToken := header.Next(), header.Next()
+		if offsetToken.Kind != TokenNumber {
 			break
 		}
-		if number.Number < 1 || number.Number > MaxObjects || offset.Number < 0 || offset.Number >= float64(len(data)-first) {
+		number, offset := int(numberToken.Number), int(offsetToken.Number)
+		if number < 1 || number > MaxObjects || offset < 0 || offset >= len(data)-first {
 			continue
 		}
-		start := first + int(offset.Number)
-		p.Pos = start
-		if obj, err := p.object(p.Next(), 0); err == nil {
-			members = append(members, member{int(number.Number), obj})
-		}
-		budget -= p.Pos - start
+		p.Pos, p.damaged = first+offset, false
+		obj, tooDeep := p.object(p.Next(), 0)
+		member := indirect{obj: obj, number: number, offset: container.offset, damaged: p.damaged || tooDeep != nil}
+		packed.index[number] = len(packed.members)
+		packed.members = append(packed.members, member)
+		budget -= p.Pos - first - offset
 	}
-	return members
+	return packed, err
+}
+
+// structureData decodes an object stream or a cross-reference stream.
+func (d *Document) structureData(found indirect) ([]byte, error) {
+	raw, err := d.readStream(found)
+	if err != nil {
+		return nil, err
+	}
+	v := d.value(&stream{Dict: d.value(found.obj).dict(), raw: raw})
+	if d.meter != nil {
+		return v.DataWithin(d.meter)
+	}
+	return v.Data()
 }

@@ -81,7 +81,7 @@ func TestLimits(t *testing.T) {
 	}
 	var deep, bomb pdftest.File
 	deep.Add(strings.Repeat("[", 5000) + strings.Repeat("]", 5000))
-	if damaged := deep.Open(t).Damaged; len(damaged) != 1 {
+	if damaged := deep.Open(t).Damaged(); len(damaged) != 1 {
 		t.Errorf("deep nesting: damaged objects are %v", damaged)
 	}
 	var packed bytes.Buffer

@@ -18,16 +18,23 @@ type Page struct {
 	Rotate    int       // 0, 90, 180 or 270
 }
 
-// Pages walks the page tree. It does not trust /Count.
+// Pages walks the page tree. It does not trust /Count, and where the tree
+// loops or repeats a branch, it reads that branch once.
 func (d *Document) Pages() ([]Page, error) {
 	walk := pageWalk{nodes: map[int]bool{}}
 	err := walk.visit(d.Catalog().Key("Pages"), Page{MediaBox: letter()}, 0)
+	if walk.loops && len(walk.pages) == 0 {
+		err = errPageTree
+	}
 	return walk.pages, err
 }
+
+var errPageTree = errors.New("the PDF is damaged: its page tree loops or is nested too deeply")
 
 type pageWalk struct {
 	pages []Page
 	nodes map[int]bool
+	loops bool
 }
 
 func (w *pageWalk) visit(node Value, inherited Page, depth int) error {
@@ -46,9 +53,13 @@ func (w *pageWalk) visit(node Value, inherited Page, depth int) error {
 		w.pages = append(w.pages, page)
 		return nil
 	}
+	if depth > MaxDepth {
+		return errPageTree
+	}
 	for _, number := range []int{node.number, kids.number} {
-		if depth > MaxDepth || number != 0 && w.nodes[number] {
-			return errors.New("the PDF is damaged: its page tree loops or is nested too deeply")
+		if number != 0 && w.nodes[number] {
+			w.loops = true
+			return nil
 		}
 		w.nodes[number] = true
 	}

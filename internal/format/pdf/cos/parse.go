@@ -21,12 +21,12 @@ func (d *Document) InlineStream(dict Dict, data []byte) Value {
 	return Value{doc: d, obj: &stream{Dict: toObject(dict).(types.Dict), raw: data}}
 }
 
-// parser builds pdfcpu's objects from tokens. Content streams need one anyway,
-// and it reads object streams several times faster than model.ParseObject.
+// parser builds pdfcpu's objects from tokens. Like viewers, it reads on past what makes no sense.
 type parser struct {
 	*Lexer
-	names map[string]types.Object // each name is allocated once, if not nil
-	items []types.Object          // a stack for unfinished arrays
+	names   map[string]types.Object // each name is allocated once, if not nil
+	items   []types.Object          // a stack for unfinished arrays
+	damaged bool                    // something was skipped or is unfinished
 }
 
 func (p *parser) object(t Token, depth int) (types.Object, error) {
@@ -39,14 +39,21 @@ func (p *parser) object(t Token, depth int) (types.Object, error) {
 	case TokenName:
 		return p.name(t), nil
 	case TokenString, TokenHexString:
+		if t.End == len(p.Data) && !bytes.ContainsAny(p.Data[t.End-1:], ")>") {
+			p.damaged = true
+		}
 		return byteString(p.Bytes(t, nil)), nil
 	case TokenArrayOpen:
 		return p.array(depth)
 	case TokenDictOpen:
 		return p.dict(depth)
 	}
-	if word := string(p.Source(t)); word == "true" || word == "false" {
+	switch word := string(p.Source(t)); word {
+	case "true", "false":
 		return types.Boolean(word == "true"), nil
+	case "null", "endobj":
+	default:
+		p.damaged = true
 	}
 	return nil, nil
 }
@@ -68,7 +75,7 @@ func (p *parser) number(t Token) types.Object {
 	if t.Number > 1<<53 || t.Number < -1<<53 || bytes.IndexByte(p.Source(t), '.') >= 0 {
 		return types.Float(t.Number)
 	}
-	if rest := p.Data[p.Pos:]; t.Number > 0 && bytes.IndexByte(rest[:min(len(rest), 24)], 'R') > 0 {
+	if t.Number >= 0 && mayBeReference(p.Data, p.Pos) {
 		if p.Next().Kind == TokenNumber && string(p.Source(p.Next())) == "R" {
 			return reference(int(t.Number))
 		}
@@ -77,13 +84,33 @@ func (p *parser) number(t Token) types.Object {
 	return types.Integer(t.Number)
 }
 
+// mayBeReference looks for a generation and R after a number, more cheaply than the lexer would.
+func mayBeReference(data []byte, i int) bool {
+	for i < len(data) && IsSpace(data[i]) {
+		i++
+	}
+	for i < len(data) && isDigit(data[i]) {
+		i++
+	}
+	for i < len(data) && IsSpace(data[i]) {
+		i++
+	}
+	return i < len(data) && (data[i] == 'R' || data[i] == '%')
+}
+
 // ends reports whether t cannot be inside an array or dictionary, and leaves it unread.
 func (p *parser) ends(t Token) bool {
 	if t.Kind == TokenEOF || t.Kind == TokenKeyword && string(p.Source(t)) == "endobj" {
-		p.Pos = t.Start
+		p.Pos, p.damaged = t.Start, true
 		return true
 	}
 	return false
+}
+
+func (p *parser) isBareWord(t Token) bool {
+	word := p.Source(t)
+	return t.Kind == TokenKeyword && byteClass[word[0]] == regular &&
+		string(word) != "true" && string(word) != "false" && string(word) != "null"
 }
 
 func (p *parser) array(depth int) (types.Object, error) {
@@ -103,11 +130,17 @@ func (p *parser) dict(depth int) (types.Object, error) {
 	dict := types.Dict{}
 	for t := p.Next(); t.Kind != TokenDictClose && !p.ends(t); t = p.Next() {
 		if t.Kind != TokenName {
+			p.damaged = true
 			continue
 		}
 		key := string(p.name(t).(types.Name))
-		if t = p.Next(); t.Kind == TokenDictClose || p.ends(t) {
+		t = p.Next()
+		if t.Kind == TokenDictClose || p.ends(t) {
 			break
+		}
+		if p.isBareWord(t) { // a name that lacks its slash
+			dict[key] = types.Name(p.Source(t))
+			continue
 		}
 		entry, err := p.object(t, depth+1)
 		if err != nil {

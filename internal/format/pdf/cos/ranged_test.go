@@ -70,7 +70,7 @@ func TestRangedReadsStreamsAndHybrids(t *testing.T) {
 }
 
 // Objects of every length, so that some end at the edge of a window.
-func TestRangedAgreesWithTheFullRead(t *testing.T) {
+func TestRangedAgreesWithMemory(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var f pdftest.File
 	page := f.Page("0 0 m", "", "")
@@ -91,7 +91,7 @@ func TestRangedAgreesWithTheFullRead(t *testing.T) {
 			t.Errorf("object %d is %s", want.Number(), got)
 		}
 	}
-	if data, err := r.StreamData(r.Object(3)); string(data) != "0 0 m" {
+	if data, err := r.Object(3).Data(); string(data) != "0 0 m" {
 		t.Errorf("stream data is %q, %v", data, err)
 	}
 }
@@ -122,7 +122,7 @@ func FuzzRanged(f *testing.F) {
 			return
 		}
 		for object := range r.Objects() {
-			if data, _ := r.StreamData(object); len(data) > len(file)+1<<20 {
+			if data, _ := object.DataWithin(&meteredBytes{left: 1 << 20}); len(data) > len(file)+1<<20 {
 				t.Fatalf("a stream expanded to %d bytes", len(data))
 			}
 		}

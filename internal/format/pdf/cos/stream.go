@@ -18,7 +18,8 @@ import (
 type stream struct {
 	types.Dict
 	raw     []byte
-	verdict atomic.Pointer[error] // on its size, once it has been decoded
+	fetch   func() ([]byte, error) // in place of raw, for a stream in the file
+	verdict atomic.Pointer[error]  // on its size, once it has been decoded
 }
 
 // ErrStreamTooLarge reports a stream that expands past MaxStreamBytes.
@@ -28,15 +29,31 @@ var errNotStream = errors.New("a stream is missing")
 
 // Raw returns a stream's data as stored, after decryption. Do not modify it.
 func (v Value) Raw() []byte {
-	if s, ok := v.obj.(*stream); ok {
-		return s.raw
+	data, _ := v.stored()
+	return data
+}
+
+func (v Value) stored() ([]byte, error) {
+	s, ok := v.obj.(*stream)
+	switch {
+	case !ok:
+		return nil, errNotStream
+	case s.fetch != nil:
+		return s.fetch()
 	}
-	return nil
+	return s.raw, nil
 }
 
 // Data returns a stream's decoded content, which must not be modified. With an
 // error, it returns as much as could be decoded.
-func (v Value) Data() ([]byte, error) { return v.DataInto(nil) }
+func (v Value) Data() ([]byte, error) {
+	const small = 1 << 20
+	data, err := v.DataInto(nil)
+	if spare := cap(data) - len(data); len(data) < small && spare > len(data)/4 {
+		data = slices.Clone(data) // callers keep it, and thousands of attachments would keep the spare room too
+	}
+	return data, err
+}
 
 // DataInto is Data, but may use the capacity of scratch for its result.
 func (v Value) DataInto(scratch []byte) ([]byte, error) {
@@ -61,16 +78,12 @@ func (v Value) Encoded() (data []byte, codec string, params Value, err error) {
 }
 
 func (v Value) decode(scratch []byte, limit int) (data []byte, codec string, params Value, err error) {
-	if v.Kind() != KindStream {
-		return nil, "", Value{}, errNotStream
+	data, err = v.stored()
+	if err != nil {
+		return nil, "", Value{}, err
 	}
-	data = v.Raw()
-	allParams := v.Key("DecodeParms").List()
 	for i, entry := range v.Key("Filter").List() {
-		params = Value{}
-		if i < len(allParams) {
-			params = allParams[i]
-		}
+		params = v.filterParams(i)
 		switch name := FullFilterName(entry.Name()); {
 		case name == filter.DCT || name == filter.CCITTFax || name == filter.JBIG2 || name == filter.JPX:
 			return data, name, params, nil
@@ -86,11 +99,22 @@ func (v Value) decode(scratch []byte, limit int) (data []byte, codec string, par
 	return data, "", Value{}, nil
 }
 
+// filterParams returns the parameters of a stream's filter, by its place in /Filter.
+func (v Value) filterParams(i int) Value {
+	params := v.Key("DecodeParms")
+	if i == 0 && params.Kind() != KindArray {
+		return params
+	}
+	return params.Index(i)
+}
+
 // FullFilterName expands the abbreviations of inline images (ISO 32000-2, table 92).
 func FullFilterName(name string) string {
 	short := []string{"AHx", "A85", "LZW", "Fl", "RL", "CCF", "DCT"}
 	if i := slices.Index(short, name); i >= 0 {
-		return []string{filter.ASCIIHex, filter.ASCII85, filter.LZW, filter.Flate, filter.RunLength, filter.CCITTFax, filter.DCT}[i]
+		return []string{
+			filter.ASCIIHex, filter.ASCII85, filter.LZW, filter.Flate, filter.RunLength, filter.CCITTFax, filter.DCT,
+		}[i]
 	}
 	return name
 }
@@ -146,7 +170,8 @@ func Inflate(scratch, data []byte, limit int) (out []byte, used int, err error) 
 	}
 	used = len(data) - source.Len()
 	// A stream that was flushed but never closed is whole. One cut anywhere else has lost something.
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && bytes.HasSuffix(bytes.TrimRight(data, "\r\n"), []byte("\x00\x00\xff\xff")) {
+	flushed := bytes.HasSuffix(bytes.TrimRight(data, "\r\n"), []byte("\x00\x00\xff\xff"))
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && flushed {
 		return out, used, nil
 	}
 	return out, used, errors.New("a stream's FlateDecode data is damaged")

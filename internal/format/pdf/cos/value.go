@@ -87,7 +87,7 @@ func (v Value) Kind() Kind {
 		return KindInt
 	case types.Float:
 		return KindReal
-	case types.StringLiteral, types.HexLiteral, byteString:
+	case byteString:
 		return KindString
 	case types.Name:
 		return KindName
@@ -299,13 +299,8 @@ func (s byteString) Clone() types.Object { return s }
 
 // Bytes returns the bytes of a string.
 func (v Value) Bytes() []byte {
-	switch o := v.obj.(type) {
-	case byteString:
-		return []byte(o)
-	case types.StringLiteral:
-		return appendUnescaped(nil, []byte(o))
-	case types.HexLiteral:
-		return appendUnhexed(nil, []byte(o))
+	if s, ok := v.obj.(byteString); ok {
+		return []byte(s)
 	}
 	return nil
 }
