@@ -36,12 +36,14 @@ var Pace = sync.OnceFunc(func() {
 })
 
 func adjust(ceiling int64) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(sample)
 	live := max(int64(sample[0].Value.Uint64()), startingHeap)
 	room := max(min(headroom, growth*live, budget-live), live/10, min(live-large, live/3))
 	debug.SetGCPercent(int(100 * room / live))
 	// Without a limit, the space that a growing slice leaves behind stays resident.
-	debug.SetMemoryLimit(min(live+room+overhead, ceiling))
+	// Many small objects leave more gaps, which would use up the room and keep the collector running.
+	gaps := int64(sample[1].Value.Uint64()) / 4
+	debug.SetMemoryLimit(min(live+room+overhead+gaps, ceiling))
 	runtime.AddCleanup(new([64]byte), adjust, ceiling) // it runs after the next collection
 }
