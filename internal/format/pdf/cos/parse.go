@@ -76,7 +76,9 @@ func (p *parser) number(t Token) types.Object {
 		return types.Float(t.Number)
 	}
 	if t.Number >= 0 && mayBeReference(p.Data, p.Pos) {
-		if p.Next().Kind == TokenNumber && string(p.Source(p.Next())) == "R" {
+		generation, keyword := p.Next(), p.Next()
+		if generation.Kind == TokenNumber && string(bytes.TrimRight(p.Source(keyword), "0123456789")) == "R" {
+			p.Pos = keyword.Start + len("R") // the next number may follow without a space
 			return reference(int(t.Number))
 		}
 		p.Pos = t.End

@@ -173,7 +173,7 @@ func TestLengthsThatLoop(t *testing.T) {
 func TestWhatCannotBeParsedIsListed(t *testing.T) {
 	for syntax, damaged := range map[string]bool{
 		"(unfinished": true, "<</A 1 (no key)>>": true, "[1 2": true, "nonsense": true,
-		"null": false, "": false, "<</Type Bare/A 0 0 R>>": false,
+		"null": false, "": false, "<</Type Bare/A 0 0 R>>": false, "[1 0 R2 0 R]": false,
 	} {
 		var f pdftest.File
 		f.Add(syntax)
