@@ -27,7 +27,13 @@ const letterWords words = " dear re "
 // LabelOf returns the label that a short text is, if it is one.
 func LabelOf(cell string) (_ Label, ok bool) {
 	t := newView(strings.ReplaceAll(cell, "_", " ")).text
-	for _, match := range slices.Backward(t.labelsIn(0, len(t))) {
+	matches := t.labelsIn(0, len(t))
+	for i := 1; i < len(matches); i++ { // in "SSN of spouse", the second says only whose it is
+		if between := t.slice(matches[i-1].End, matches[i].Start); strings.Contains(between, " of ") {
+			matches = matches[:i]
+		}
+	}
+	for _, match := range slices.Backward(matches) {
 		end, isNumbered := t.numberWordEnd(match.End)
 		if !t.onlyQualifies(end) || letterWords.has(t.slice(match.Start, match.End)) {
 			continue

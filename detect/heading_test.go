@@ -5,7 +5,8 @@ import "testing"
 func TestLabelOf(t *testing.T) {
 	for cell, want := range map[string]string{
 		"Phone number (daytime)": "Phone number", "1. Your SSN*": "1. Your SSN", "date_of_birth_2": "date of birth",
-		"Account No. of payee": "Account No", "Drug name": "", "Phone call date": "", "Dear and the Headlights": "", "Total": "",
+		"Account No. of payee": "Account No", "SSN of spouse": "SSN",
+		"Drug name": "", "Phone call date": "", "Dear and the Headlights": "", "Total": "",
 	} {
 		if got, _ := LabelOf(cell); got.Text != want {
 			t.Errorf("%q: got %q, want %q", cell, got.Text, want)

@@ -46,7 +46,8 @@ func ownText(parts []*doc.Part, index int, readings *structure.Readings) standIn
 
 func emptyLike(part *doc.Part) *doc.Part {
 	return &doc.Part{
-		Place: part.Place, Page: part.Page, Hiding: part.Hiding, Prose: part.Prose, Bulk: part.Bulk, Document: part.Document,
+		Place: part.Place, Page: part.Page, Hiding: part.Hiding,
+		Prose: part.Prose, Bulk: part.Bulk, Document: part.Document,
 	}
 }
 

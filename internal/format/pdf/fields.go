@@ -17,7 +17,8 @@ type fieldPosition struct {
 	doc.Position
 }
 
-// fieldsOn places a page's fields. One that draws no glyphs joins the page's own cells, in the row that it is level with.
+// fieldsOn places a page's fields. One that draws no glyphs joins the page's own cells,
+// in the row that it is level with.
 func fieldsOn(page *Page, cells []doc.Cell, frame layout.Frame) (fields []fieldPosition) {
 	scene := page.Scene
 	if len(scene.Annotations) == 0 {

@@ -112,8 +112,8 @@ func (r *reader) groupsIn(label *detect.Label, cells []cell) (groups []Piece, ow
 			if !fillsBox(label.Kind, group) || len(groups) == mostBoxes {
 				return groups[:before], owners[:before]
 			}
-			groups = append(groups, Piece{piece.Part, doc.Span{Block: piece.Block, Start: start, End: start + int32(len(group))}})
-			owners = append(owners, i)
+			box := doc.Span{Block: piece.Block, Start: start, End: start + int32(len(group))}
+			groups, owners = append(groups, Piece{piece.Part, box}), append(owners, i)
 		}
 	}
 	return groups, owners

@@ -180,7 +180,8 @@ func (r *reader) nameCells(c *column, cells []cell) (found bool) {
 	return found
 }
 
-// trusts reports whether a value may still be the column's. In doubt, it must be like the last, or too long for an amount.
+// trusts reports whether a value may still be the column's.
+// In doubt, it must be like the last, or too long for an amount.
 func (c *column) trusts(value string) bool {
 	const longNumber = 8
 	isLong := c.label.Kind != detect.DOB && countDigits(value) >= longNumber

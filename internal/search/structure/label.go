@@ -219,8 +219,8 @@ func (r *reader) read(label *detect.Label, text string) (start, end int) {
 		isValue = countDigits(text) > 0 && !isSentence(text)
 	case detect.Person:
 		rest := strings.TrimSpace(text[end:])
-		isValue = isValue && (rest == "" || strings.ContainsAny(rest[:1], "(,") || countDigits(rest) > 0 || !strings.Contains(rest, " "))
-		isValue = isValue && !startsLower(rest)
+		isNote := !strings.Contains(rest, " ") || strings.ContainsAny(rest[:1], "(,") || countDigits(rest) > 0
+		isValue = isValue && isNote && !startsLower(rest)
 	}
 	if r.onPage && !isValue {
 		return 0, 0

@@ -182,7 +182,8 @@ func breakBetween(parts []*doc.Part, upper, lower *cell) (_ Break, isApart bool)
 	above, below := parts[b.Upper.Part], parts[b.Lower.Part]
 	// A number in the margin may be as close as the next word.
 	hasOwnNumber := isLineNumber(firstWord(upper.text)) && !isNumber(upper.text)
-	if number := firstWord(lower.text); hasOwnNumber && isNextNumber(firstWord(upper.text), number) && number != lower.text {
+	number := firstWord(lower.text)
+	if hasOwnNumber && isNextNumber(firstWord(upper.text), number) && number != lower.text {
 		b.Lower.Start += int32(len(number)) + 1
 	}
 	inOrder := b.Upper.Part == b.Lower.Part && b.Upper.End <= b.Lower.Start

@@ -117,7 +117,8 @@ func isProse(line string) bool {
 // endsSentence takes a short word with a full stop for an abbreviation, such as "Mr." or "No.".
 func endsSentence(word string) bool { return strings.HasSuffix(word, ".") && len(word) > len("Mrs.") }
 
-// mayBeStreet reports whether a line ends in a house number and the start of a street's name, which the word goes on with.
+// mayBeStreet reports whether a line ends in a house number and the start of a street's name,
+// which the word goes on with.
 func mayBeStreet(line, word string) bool {
 	const longestName = 3 // words before the break
 	if !startsUpper(word) {

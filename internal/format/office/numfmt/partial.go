@@ -72,7 +72,7 @@ func (f Format) HidesPartOfDate() bool {
 		return false
 	}
 	has := func(codes ...string) bool {
-		return slices.ContainsFunc(codes, func(code string) bool { return slices.Contains(f.sections[0].tokens, token{text: code}) })
+		return slices.ContainsFunc(f.sections[0].tokens, func(t token) bool { return slices.ContainsFunc(codes, t.is) })
 	}
 	return !has("d", "dd") || !has("m", "mm", "mmm", "mmmm") || !has("y", "yy", "yyy", "yyyy")
 }
