@@ -12,8 +12,20 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
 )
 
-// maxMarks bounds the marks considered on a page. Beyond it they are a bar code or a chart.
-const maxMarks = 1000
+// markIndex finds the marks of a page by where they are.
+type markIndex struct {
+	marks []sight.Mark
+	index *geom.Index
+}
+
+func indexMarks(marks []sight.Mark) markIndex {
+	return markIndex{marks, geom.NewIndex(len(marks), func(i int) geom.Rect { return marks[i].Bounds })}
+}
+
+// anyAt reports whether test holds for a mark that touches an area.
+func (x markIndex) anyAt(area geom.Rect, test func(sight.Mark) bool) bool {
+	return slices.ContainsFunc(x.index.Touching(area), func(i int32) bool { return test(x.marks[i]) })
+}
 
 // blackouts is what on a page has been blacked out. What stands for such a thing
 // elsewhere, such as a field's value or a tag's text, can give the redaction away.
@@ -29,26 +41,25 @@ type blackouts struct {
 
 func blackoutsOn(page *Page) blackouts {
 	b := blackouts{patched: len(page.Patches) > 0 || page.BurntIn}
-	marks := page.Marks[:min(len(page.Marks), maxMarks)]
-	for _, mark := range marks {
+	for _, mark := range page.Marks {
 		b.boxes = append(b.boxes, mark.Bounds)
 	}
-	patches := page.Patches[:min(len(page.Patches), maxMarks)]
-	marks = slices.Concat(marks, patches)
-	b.findLinks(page, patches)
+	b.findLinks(page)
 	isAppearance := func(s content.Stream) bool { return s.Annotation >= 0 }
 	if len(page.Scene.Spans) > 1 || slices.ContainsFunc(page.Scene.Streams, isAppearance) {
-		b.findAnnotations(page, marks)
+		marks := slices.Concat(page.Marks, page.Patches)
+		b.findAnnotations(page, indexMarks(marks))
 		b.findMarkedContent(page, marks)
 	}
 	return b
 }
 
 // findLinks finds the links that lie on a patch, or on nothing but a placeholder.
-func (b *blackouts) findLinks(page *Page, patches []sight.Mark) {
+func (b *blackouts) findLinks(page *Page) {
+	patches := indexMarks(page.Patches)
 	mayBeOnText := len(page.Scene.Annotations) > 0 && doc.HoldsPlaceholder(page.Text)
 	for _, a := range page.Scene.Annotations {
-		if a.Subtype != "Link" || len(patches) == 0 && !mayBeOnText {
+		if a.Subtype != "Link" || len(page.Patches) == 0 && !mayBeOnText {
 			continue
 		}
 		rect := a.Key("Rect").Rect()
@@ -60,7 +71,7 @@ func (b *blackouts) findLinks(page *Page, patches []sight.Mark) {
 		}
 		isUnderLink := func(patch sight.Mark) bool { return patch.Bounds.Intersect(rect).Area() > rect.Area()/2 }
 		isPlaceholder := doc.SaysNothing(string(shown)) && doc.HoldsPlaceholder(string(shown))
-		if isPlaceholder || slices.ContainsFunc(patches, isUnderLink) {
+		if isPlaceholder || patches.anyAt(rect, isUnderLink) {
 			b.links = append(b.links, a.Key("A"))
 		}
 	}
@@ -87,7 +98,7 @@ func (t shownText) isMask() bool {
 	return isBlobs || doc.OnlyPlaceholders(text)
 }
 
-func (b *blackouts) findAnnotations(page *Page, marks []sight.Mark) {
+func (b *blackouts) findAnnotations(page *Page, marks markIndex) {
 	scene := page.Scene
 	covered, shown := make([]bool, len(scene.Annotations)), make([]shownText, len(scene.Annotations))
 	for r := range scene.Runs {
@@ -106,7 +117,7 @@ func (b *blackouts) findAnnotations(page *Page, marks []sight.Mark) {
 			}
 			return mark.Bounds.Intersect(rect).Area() > rect.Area()/2
 		}
-		isMasked := showsTypedText(a) && (shown[i].isMask() || slices.ContainsFunc(marks, blacksOut))
+		isMasked := showsTypedText(a) && (shown[i].isMask() || marks.anyAt(rect, blacksOut))
 		if covered[i] || isMasked {
 			b.patched = b.patched || shown[i].isMask()
 			b.annotations = append(b.annotations, a.Value)
@@ -120,7 +131,7 @@ func (b *blackouts) findMarkedContent(page *Page, marks []sight.Mark) {
 		blacked, drawsSomething bool
 		shown                   shownText
 	}
-	spans := make([]state, len(scene.Spans))
+	spans, boxes := make([]state, len(scene.Spans)), geom.IndexOf(b.boxes)
 	for _, mark := range marks {
 		spans[mark.Span].blacked = true
 	}
@@ -132,10 +143,10 @@ func (b *blackouts) findMarkedContent(page *Page, marks []sight.Mark) {
 		s := &spans[run.Span]
 		for i := run.First; i < run.Last && run.Span > 0; i++ {
 			g, cause := &scene.Glyphs[i], page.Cause(i)
-			isBeside := func(box geom.Rect) bool { return box.Grow(neighbourEms * run.Size).Contains(g.Origin) }
+			around := geom.Bounds(g.Origin).Grow(neighbourEms * run.Size)
 			s.shown.add(g)
 			s.drawsSomething = s.drawsSomething || (!g.Space && cause == doc.Visible)
-			s.blacked = s.blacked || cause.Deliberate() || slices.ContainsFunc(b.boxes, isBeside)
+			s.blacked = s.blacked || cause.Deliberate() || len(boxes.Touching(around)) > 0
 		}
 	}
 	for i, span := range slices.Backward(scene.Spans) { // inner spans come after the outer
@@ -168,13 +179,14 @@ func addFields(set map[cos.Identity]bool, annotations []cos.Value) {
 }
 
 // AnyTaggedContent reports whether test holds for any marked content under a structure element.
+// One that is too large to walk is taken to have such content.
 func AnyTaggedContent(element cos.Value, test func(page cos.Value, mcid int) bool) bool {
 	nodesLeft := 10_000 // the tree may loop
 	var walk func(node, page cos.Value) bool
 	walk = func(node, page cos.Value) bool {
 		nodesLeft--
 		if nodesLeft < 0 {
-			return false
+			return true
 		}
 		if node.Has("Pg") {
 			page = node.Key("Pg")

@@ -55,7 +55,7 @@ func noteStamps(page *Page, spans []doc.HiddenSpan) {
 			shownSizes[sizeOf(run)] = true
 		}
 	}
-	patches := page.Patches[:min(len(page.Patches), maxMarks)]
+	patches := indexMarks(page.Patches)
 	for i := range spans {
 		h := &spans[i]
 		items := page.Between(int(h.Start), int(h.End))
@@ -66,7 +66,7 @@ func noteStamps(page *Page, spans []doc.HiddenSpan) {
 		hasRoom := func(patch sight.Mark) bool {
 			return patch.Bounds.Contains(text.Centre()) && patch.Bounds.Area() > leastSpare*leastSpare*text.Area()
 		}
-		h.Stamped = !shownSizes[sizeOf(run)] && slices.ContainsFunc(patches, hasRoom)
+		h.Stamped = !shownSizes[sizeOf(run)] && patches.anyAt(text, hasRoom)
 	}
 }
 

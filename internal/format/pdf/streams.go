@@ -113,7 +113,7 @@ func (r *offPageReader) readData(item *Item) {
 		item.Class = doc.Markup
 		r.readUndrawnContent(item, true)
 		return
-	case stream.Has("BBox") || (mayBeContent && showsText(data)):
+	case stream.Has("BBox") || (mayBeContent && mayShowWords(data)):
 		r.claimUndrawn(item)
 		r.readUndrawnContent(item, item.IsLeftOver() || item.Class == doc.Undrawn)
 		return

@@ -3,6 +3,7 @@ package pdf
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -14,14 +15,20 @@ import (
 
 // isGlyphProcedure reports whether data begins as a Type 3 glyph must: with a few numbers and d0 or d1.
 func isGlyphProcedure(data []byte) bool {
-	const reach = 80
-	head := data[:min(len(data), reach)]
-	return bytes.Contains(head, []byte(" d0")) || bytes.Contains(head, []byte(" d1"))
+	const reach = 120
+	lexer := cos.Lexer{Data: data[:min(len(data), reach)]}
+	for t := lexer.Next(); t.Kind != cos.TokenEOF; t = lexer.Next() {
+		if t.Kind == cos.TokenKeyword {
+			return string(lexer.Source(t)) == "d0" || string(lexer.Source(t)) == "d1"
+		}
+	}
+	return false
 }
 
-func showsText(data []byte) bool {
+// mayShowWords reports whether content has text, an inline image, or curves, which may be letters.
+func mayShowWords(data []byte) bool {
 	contains := func(operator string) bool { return bytes.Contains(data, []byte(operator)) }
-	return contains("Tj") || contains("TJ") || contains("Tf")
+	return slices.ContainsFunc([]string{"Tj", "TJ", "Tf", "BT", "BI", " c", " v", " y"}, contains)
 }
 
 // looksLikeContent reports whether data begins like a content stream, in which
@@ -54,13 +61,14 @@ func (r *offPageReader) readUndrawnContent(item *Item, wasOnPage bool) {
 			return
 		}
 	}
-	r.readUndrawnScene(item, r.interpreter.Loose(stream, r.likeliestPage(stream)), wasOnPage)
+	r.readUndrawnScene(item, r.interpreter.Loose(stream, r.likeliestPage(item)), wasOnPage)
 }
 
 // likeliestPage returns the page with whose fonts a stream reads most like the rest of the document.
-func (r *offPageReader) likeliestPage(stream cos.Value) cos.Page {
+func (r *offPageReader) likeliestPage(item *Item) cos.Page {
 	const maxFontSets = 200
-	best, fewest := cos.PageOf(stream), -1
+	stream := item.Value
+	best, fewest, words := cos.PageOf(stream), -1, 0
 	if stream.Has("Resources") {
 		return best
 	}
@@ -70,12 +78,18 @@ func (r *offPageReader) likeliestPage(stream cos.Value) cos.Page {
 		if tried[fonts] {
 			continue
 		}
+		if len(tried) == maxFontSets {
+			if 2*fewest > words {
+				r.addGap(item, "the file has too many fonts to find those of a left-over stream")
+			}
+			break
+		}
 		tried[fonts] = true
 		read := r.layout.Build(r.interpreter.Loose(stream, page))
 		if unknown := r.unknownWords(read.Text) + read.Unreadable; fewest < 0 || unknown < fewest {
-			best, fewest = page, unknown
+			best, fewest, words = page, unknown, len(strings.Fields(read.Text))
 		}
-		if fewest == 0 || len(tried) == maxFontSets {
+		if fewest == 0 {
 			break
 		}
 	}

@@ -178,12 +178,17 @@ func (j *judge) causeOver(run *content.Run, behind backdrop, bare colour.RGB) do
 		if bare.Luminance() < 0.7 && !behind.varied {
 			return doc.OCRLayer
 		}
-	case j.isScan(top) || top.Bounds.Area() < j.scene.Page.CropBox.Area()/2:
+	case j.isScan(top) || j.isMarkSized(top.Bounds, bare):
 		if inked || isDark(bare) {
 			return doc.SameColour
 		}
 	}
 	return doc.Invisible
+}
+
+// isMarkSized tells a mark from the colour of the page, or of half of it. A black mark may take all of the text.
+func (j *judge) isMarkSized(box geom.Rect, c colour.RGB) bool {
+	return box.Area() < j.scene.Page.CropBox.Area()/2 || isBlack(c) && !j.fillsPage(box)
 }
 
 // isScan reports whether a paint is a picture of the page, or a band of one.

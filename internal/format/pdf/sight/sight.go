@@ -223,27 +223,35 @@ func (j *judge) applyRedactAnnotations() {
 	}
 }
 
-// findSlipSheet tells text that a picture was pasted over from an OCR layer behind
-// its scan: most of it lies under blank paper.
+// findSlipSheet tells text that a picture was pasted over from an OCR layer behind its scan.
+// Of the text behind pictures, a layer has next to nothing under blank paper.
 func (j *judge) findSlipSheet() {
+	if !slices.Contains(j.Causes, doc.Invisible) || !slices.ContainsFunc(j.scene.Paints, isImage) {
+		return
+	}
 	var blanked []int
 	seen := 0
 	for i, cause := range j.Causes {
 		g := &j.scene.Glyphs[i]
 		run := &j.scene.Runs[g.Run]
-		if cause == doc.Visible && !g.Space && run.Picture == 0 {
+		switch {
+		case g.Space || run.Picture > 0 || !j.isUnderPicture(run, g):
+		case cause == doc.Visible:
 			seen++
-		} else if cause == doc.Invisible && isDarkText(run) && j.isUnderPicture(run, g) {
+		case cause == doc.Invisible && isDarkText(run):
 			blanked = append(blanked, i)
 		}
 	}
-	for i := 0; i < len(blanked) && len(blanked) > seen; i++ {
-		j.Causes[blanked[i]] = doc.Covered
+	if 2*len(blanked) > seen {
+		for _, i := range blanked {
+			j.Causes[i] = doc.Covered
+		}
 	}
 }
 
 func (j *judge) isUnderPicture(run *content.Run, g *content.Glyph) bool {
-	return slices.ContainsFunc(j.near(geom.Bounds(g.Origin)), func(i int32) bool { return i >= run.Paints && isImage(j.scene.Paints[i]) })
+	isLaterImage := func(i int32) bool { return i >= run.Paints && isImage(j.scene.Paints[i]) }
+	return slices.ContainsFunc(j.near(geom.Bounds(j.scene.Core(g).At(0.5, 0.5))), isLaterImage)
 }
 
 // isDarkText reports whether a run is filled with ink that would show on bare paper.
@@ -262,8 +270,6 @@ func (j *judge) blameCovers() {
 		g := &j.scene.Glyphs[i]
 		if slices.ContainsFunc(j.Covers, func(c Cover) bool { return c.Quad.Contains(j.scene.Core(g).At(0.5, 0.5)) }) {
 			j.Causes[i] = doc.Covered
-		} else if j.scene.Paints[j.scene.Runs[g.Run].Picture-1].Kind != content.Image {
-			j.Causes[i] = doc.Visible // layers of artwork lie over each other all the time
 		}
 	}
 }
