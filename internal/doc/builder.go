@@ -83,6 +83,9 @@ func (b *Builder) Hide(start, end int32, hiding Hiding) {
 		last := &b.Hidden[n-1]
 		if start <= last.End || strings.TrimSpace(b.text.String()[last.End:start]) == "" {
 			last.End = max(last.End, end)
+			if hiding.Deliberate() && !last.Hiding.Deliberate() {
+				last.Hiding = hiding
+			}
 			return
 		}
 	}

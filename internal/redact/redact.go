@@ -101,9 +101,9 @@ func (r *redaction) apply(ctx context.Context) (*Result, error) {
 	case r.Always && len(p.Gaps) == 0:
 		return r.unchanged(ctx)
 	}
-	switch {
-	case len(p.Gaps) > 0:
-		return refused(p.Gaps, "Part of the file could not be searched, and may hold what was to go. No file was written."), nil
+	switch gaps := slices.Concat(p.Gaps, r.receipt.Gaps); {
+	case len(gaps) > 0:
+		return refused(gaps, "Part of the file could not be searched, and may hold what was to go. No file was written."), nil
 	case r.lacksText():
 		return refused(nil, "No file was written."), nil
 	}

@@ -168,7 +168,7 @@ func (r *reader) formatNumber(c *cell, value string, style *cellStyle) string {
 // coverCell applies the shapes that lie over a cell, and reports whether all of it is covered.
 // Other cells may show the same shared string, so such a cell is replaced whole instead of edited.
 func (s *sheetState) coverCell(c *cell, n *xmlscan.Node) bool {
-	over := s.over(c.col)
+	over := s.over(c, n)
 	if over == doc.Overlapped {
 		c.hiding = cmp.Or(c.hiding, over)
 	}

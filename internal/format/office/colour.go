@@ -200,6 +200,9 @@ func (pal palette) fillIn(n *xmlscan.Node) colour {
 // shapeFill returns a shape's own fill, or that of its style.
 func (pal palette) shapeFill(shape *xmlscan.Node) colour {
 	fill := pal.fillIn(shape.Child("spPr"))
+	if shape.Child("spPr", "grpFill") != nil {
+		fill = cmp.Or(pal.fillIn(shape.Parent.Child("grpSpPr")), fill)
+	}
 	if styled := shape.Child("style", "fillRef"); fill == unset && number(styled.Attr("idx")) > 0 {
 		return pal.colourIn(styled)
 	}

@@ -129,8 +129,9 @@ func pictureDisguises() []hidingPlace {
 	return []hidingPlace{
 		{"black picture over words", "under_shape", check.Leak, onSlide("660400", false), onSlide("3000000", false)},
 		{"photograph over words", "behind_object", check.Review, onSlide("660400", true), onSlide("3000000", true)},
-		{"black picture over a cell", "under_shape", check.Leak, onSheet(picture, false), onSheet(picture, true)},
-		{"grouped bar over a cell", "behind_object", check.Review, onSheet(group("000000"), true), onSheet(group("4472C4"), true)},
+		{"black picture over a cell", "under_shape", check.Leak, onSheet(picture, false), onSheet("", true)},
+		{"photograph over a cell", "behind_object", check.Review, onSheet(picture, true), onSheet("", true)},
+		{"grouped bar over a cell", "behind_object", check.Review, onSheet(group("4472C4"), true), onSheet(`<xdr:grpSp/>`, true)},
 	}
 }
 

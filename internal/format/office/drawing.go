@@ -121,6 +121,27 @@ func isBlock(shape *xmlscan.Node) bool {
 // isBare reports whether a shape has no words but placeholders, as one that is there to hide something.
 func isBare(shape *xmlscan.Node) bool { return doc.SaysNothing(shownText(shape)) }
 
+// isCover reports whether a shape of that fill is there to hide something: it has no
+// words, or they are a redaction's label. Any other opaque shape is a note or a caption.
+func isCover(shape *xmlscan.Node, fill colour) bool {
+	text := shownText(shape)
+	isPhotograph := fill == mixed && (shape.Is("pic") || shape.Is("graphicFrame"))
+	return fill.isOpaque() && !isPhotograph && (doc.SaysNothing(text) || doc.HoldsPlaceholder(text))
+}
+
+// thickStroke returns the width and colour of a line or a scribble that is broad enough to hide words, or else 0.
+func (p *Part) thickStroke(shape *xmlscan.Node) (width float64, ink colour) {
+	outline, preset := shape.Child("spPr", "ln"), shape.Child("spPr", "prstGeom").Attr("prst")
+	isLine := shape.Is("cxnSp") || preset == "line" || strings.HasPrefix(preset, "straightConnector")
+	isScribble := shape.Child("spPr", "custGeom") != nil && !p.colours().shapeFill(shape).isOpaque()
+	isArrow := func(end string) bool { return cmp.Or(outline.Child(end).Attr("type"), "none") != "none" }
+	width = decimal(outline.Attr("w"))
+	if !isLine && !isScribble || width < thinnestCover*emuPerPoint || isArrow("headEnd") || isArrow("tailEnd") {
+		return 0, unset
+	}
+	return width, cmp.Or(p.colours().fillIn(outline), p.colours().colourIn(shape.Child("style", "lnRef")))
+}
+
 // liesMostlyOn reports whether more than half of a shape's box is over another.
 func liesMostlyOn(shape, under geom.Rect) bool { return shape.Intersect(under).Area() > shape.Area()/2 }
 
@@ -130,8 +151,7 @@ func (r *reader) usePicture(blip *xmlscan.Node, sc scope) {
 	if picture == nil || r.Role == "slideLayout" || r.Role == "slideMaster" {
 		return // a template crops its artwork at will
 	}
-	crop := func(side string) float64 { return max(fraction(blip.Parent.Child("srcRect").Attr(side)), 0) }
-	use := pictureUse{window: geom.Rect{X0: crop("l"), Y0: crop("t"), X1: 1 - crop("r"), Y1: 1 - crop("b")}}
+	use := pictureUse{window: windowOf(blip.Parent)}
 	if sc.hiding.Concealed() {
 		use.hiding = sc.hiding
 	} else if sc.runHiding == doc.TrackedDeletion || sc.runHiding == doc.SwitchedOff {
@@ -140,6 +160,12 @@ func (r *reader) usePicture(blip *xmlscan.Node, sc scope) {
 	if !slices.Contains(picture.uses, use) && len(picture.uses) < maxPictureUses {
 		picture.uses = append(picture.uses, use)
 	}
+}
+
+// windowOf returns what the cropping in a blipFill element leaves, in fractions from the top left.
+func windowOf(fill *xmlscan.Node) geom.Rect {
+	crop := func(side string) float64 { return max(fraction(fill.Child("srcRect").Attr(side)), 0) }
+	return geom.Rect{X0: crop("l"), Y0: crop("t"), X1: 1 - crop("r"), Y1: 1 - crop("b")}
 }
 
 // maxPictureUses keeps time linear. What only a later use shows counts as unseen.

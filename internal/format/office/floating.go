@@ -12,11 +12,12 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
 )
 
-// A floatingShape is an opaque shape without words in front of a Word document's text.
+// A floatingShape is an opaque shape or picture in front of a Word document's text.
 // Only Word knows where the lines fall, so they are estimated several times over.
 type floatingShape struct {
 	box        geom.Rect // from the top left of the paragraph that anchors it
 	fill       colour
+	isNote     bool               // it is a text box or a picture, and not meant to hide anything
 	start, end int                // its markup
 	tops       [estimates]float64 // of the next paragraph
 	fresh      bool               // that paragraph is the anchor
@@ -63,14 +64,18 @@ func (r *reader) coverBlock(block *xmlscan.Node) {
 // place opens a floatingShape for an anchor, if that is a plain block at a known distance from its paragraph.
 func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 	f, shape, element := &r.floatingShapes, anchor.Child("graphic", "graphicData", "wsp"), anchor.Parent
+	picture := anchor.Child("graphic", "graphicData", "pic")
 	if element.Parent.Is("Choice") {
 		element = element.Parent.Parent
 	}
 	fill, across, down := r.colours().shapeFill(shape), anchor.Child("positionH"), anchor.Child("positionV")
+	if picture != nil && isInFront(anchor) {
+		shape, fill = picture, r.pictureFill(picture)
+	}
 	isLevel := number(shape.Child("spPr", "xfrm").Attr("rot")) == 0
-	isCover := fill.isOpaque() && isInFront(anchor) && isBlock(shape) && isLevel && isBare(shape)
+	isPlain := fill.isOpaque() && isInFront(anchor) && isBlock(shape) && isLevel
 	followsParagraph := down.Attr("relativeFrom") == "paragraph" && down.Child("posOffset") != nil
-	if !isCover || !followsParagraph || element.Parent.Parent != paragraph || len(f.open) == maxFloating {
+	if !isPlain || !followsParagraph || element.Parent.Parent != paragraph || len(f.open) == maxFloating {
 		return
 	}
 	if f.column.until <= anchor.Start {
@@ -84,10 +89,10 @@ func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 	y := decimal(down.Child("posOffset").Content())
 	f.open = append(f.open, &floatingShape{
 		box:  geom.Rect{X0: x, Y0: y, X1: x + size.Width(), Y1: y + size.Height()},
-		fill: fill, start: element.Start, end: element.End, fresh: true,
+		fill: fill, isNote: !isCover(shape, fill), start: element.Start, end: element.End, fresh: true,
 		unsure: y < -thinnestCover*emuPerPoint, // it is over a paragraph that has been read
 	})
-	r.pkg.patched = true
+	r.pkg.patched = r.pkg.patched || isCover(shape, fill)
 	if f.placed == nil {
 		f.placed = map[int]bool{}
 	}
@@ -97,9 +102,13 @@ func (r *reader) place(anchor, paragraph *xmlscan.Node) {
 // isInFront reports whether an anchored drawing lies over the text, and is more than a rule.
 func isInFront(anchor *xmlscan.Node) bool {
 	size := boxOf(nil, anchor.Child("extent"))
-	isRule := min(size.Width(), size.Height()) < thinnestCover*emuPerPoint
+	return liesOnText(anchor) && min(size.Width(), size.Height()) >= thinnestCover*emuPerPoint
+}
+
+// liesOnText reports whether an anchored drawing is painted over the text, which does not make way for it.
+func liesOnText(anchor *xmlscan.Node) bool {
 	isUnseen := isTrue(anchor.Attr("behindDoc")) || isTrue(anchor.Child("docPr").Attr("hidden"))
-	return anchor.Child("wrapNone") != nil && !isRule && !isUnseen
+	return anchor.Child("wrapNone") != nil && !isUnseen
 }
 
 // cover marks the words that a shape may lie on, provided that it lies on some in every estimate.
@@ -107,6 +116,7 @@ func (r *reader) cover(shape *floatingShape, lines *paragraphLayout) {
 	// An estimate may be out by a fixed slack, and by a share of the distance from the anchor.
 	const slack, drift = 2 * emuPerPoint, 0.03
 	var possible []placedWord
+	votes := map[[2]int32]int{} // by run and offset, how many estimates have a word under the shape
 	certain, level := true, false
 	for i := range estimates {
 		if !shape.fresh || i%2 == 1 { // programs differ on whether the offset includes the space before
@@ -114,7 +124,11 @@ func (r *reader) cover(shape *floatingShape, lines *paragraphLayout) {
 		}
 		box, layout := shape.box, lines.words[i:i+1]
 		box.Y0, box.Y1 = box.Y0-shape.tops[i], box.Y1-shape.tops[i]
-		certain = certain && len(wordsUnder(box, layout)) > 0
+		under := wordsUnder(box, layout)
+		for _, word := range under {
+			votes[[2]int32{word.source, word.start}]++
+		}
+		certain = certain && len(under) > 0
 		box = box.Grow(slack + drift*math.Abs(shape.box.Y0))
 		possible = append(possible, wordsUnder(box, layout)...)
 		box.X0, box.X1 = math.Inf(-1), math.Inf(1)
@@ -124,9 +138,12 @@ func (r *reader) cover(shape *floatingShape, lines *paragraphLayout) {
 	shape.fresh = false
 	overWords := saysSomething(possible)
 	switch {
+	case shape.isNote:
+		isUnlikely := func(w placedWord) bool { return 2*votes[[2]int32{w.source, w.start}] < estimates }
+		r.coverWords(slices.DeleteFunc(possible, isUnlikely), doc.Overlapped)
 	case overWords && (certain || shape.covers):
 		shape.covers = true
-		r.coverWords(possible)
+		r.coverWords(possible, doc.Covered)
 	case overWords, level && len(possible) == 0 && shape.fill.isBlack():
 		shape.unsure = true
 	}
@@ -134,7 +151,7 @@ func (r *reader) cover(shape *floatingShape, lines *paragraphLayout) {
 
 func (r *reader) settle(shape *floatingShape) {
 	switch {
-	case shape.unsure && (shape.covers || isMask(shape.fill)):
+	case shape.unsure && (!shape.isNote || shape.fill.isBlack()):
 		r.floatsUnplaced()
 	case shape.covers: // other words would flow under it once these are gone
 		// A wrong estimate would lay a covered word bare, so such a repair is never a pass.
@@ -154,19 +171,31 @@ func (r *reader) floatsUnplaced() {
 // floating looks at an anchored drawing that could not be placed.
 func (r *reader) floating(anchor *xmlscan.Node, sc scope) {
 	isShown := sc.hiding == doc.Visible && sc.runHiding != doc.TrackedDeletion
-	if isShown && isInFront(anchor) && !r.floatingShapes.placed[anchor.Start] {
-		for shape := range anchor.All("wsp") {
+	if !isShown || !liesOnText(anchor) || r.floatingShapes.placed[anchor.Start] {
+		return
+	}
+	for shape := range anchor.All("wsp") {
+		if width, ink := r.thickStroke(shape); width > 0 {
+			r.floatingCover(shape, ink)
+		} else if isInFront(anchor) {
 			r.floatingCover(shape, r.colours().shapeFill(shape))
 		}
-		for picture := range anchor.All("pic") {
+	}
+	for picture := range anchor.All("pic") {
+		if isInFront(anchor) {
 			r.floatingCover(picture, r.pictureFill(picture))
 		}
 	}
 }
 
+// floatingCover reports a shape that may be there to hide something. In a diagram or
+// a header, which is painted behind the body, only a black or white one may be.
 func (r *reader) floatingCover(shape *xmlscan.Node, fill colour) {
 	r.pkg.patched = r.pkg.patched || fill.isKnown() && isBare(shape)
-	if isMask(fill) && isBare(shape) {
+	inDiagram := !shape.Parent.Is("graphicData") && !shape.Parent.Is("pict")
+	isArrow := strings.Contains(shape.Child("spPr", "prstGeom").Attr("prst"), "Arrow")
+	isDecoration := !isMask(fill) && (inDiagram || isArrow || r.Role == "header" || r.Role == "footer")
+	if isCover(shape, fill) && !isDecoration || fill.isBlack() && !inDiagram {
 		r.floatsUnplaced()
 	}
 }

@@ -114,7 +114,7 @@ func (f *Flow) add(block doc.Block, labels doc.Labels, runs ...run) {
 			continue
 		}
 		for _, c := range x.covers {
-			f.Hide(start+c.start, start+c.end, doc.Covered)
+			f.Hide(start+c.start, start+c.end, c.hiding)
 		}
 	}
 	f.End()
@@ -130,7 +130,10 @@ type run struct {
 }
 
 // A cover is text[start:end] of a run, under a shape.
-type cover struct{ start, end int32 }
+type cover struct {
+	start, end int32
+	hiding     doc.Hiding
+}
 
 func nodeSource(n *xmlscan.Node, form Form) Source {
 	return Source{From: int32(n.Start), To: int32(n.End), Form: form}

@@ -31,7 +31,9 @@ func (r *reader) paragraph(n *xmlscan.Node, sc scope) {
 // isShown reports whether a run belongs to the running text, as covered words do.
 func isShown(x run) bool { return x.hiding == doc.Visible || x.hiding.Deliberate() }
 
-func isUnderShape(x run) bool { return len(x.covers) > 0 }
+func isUnderShape(x run) bool {
+	return slices.ContainsFunc(x.covers, func(c cover) bool { return c.hiding == doc.Covered })
+}
 
 // addReadings adds the text that is shown, then each stretch that is not. A value can
 // also lie across both, so the paragraph is read again with its hidden text, and as it

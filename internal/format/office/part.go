@@ -48,6 +48,7 @@ type Part struct {
 	fill    colour // once needed
 	blanked bool   // by an earlier redaction
 	uses    []pictureUse
+	patches []picturePatch
 }
 
 // The documented codes for what a redaction takes out besides values.

@@ -22,6 +22,12 @@ type pictureUse struct {
 	hiding doc.Hiding
 }
 
+// A picturePatch is a shape that lies on a picture.
+type picturePatch struct {
+	area   geom.Rect // in fractions from the top left
+	hiding doc.Hiding
+}
+
 // A pictureWord is a word that was read from a picture.
 type pictureWord struct {
 	text   string
@@ -115,6 +121,15 @@ func (c *pictureContent) readDrawing(ctx context.Context, eyes *vision.Reader, d
 // markCovered notes a black bar over a picture, which still holds what the bar hides.
 func (p *Part) markCovered() { p.flagged, p.Removal = doc.CoveredPicture, RemovedPicture }
 
+// addPatch notes a shape on a picture. When there are too many to look up, all of its words count as overlapped.
+func (p *Part) addPatch(area geom.Rect, hiding doc.Hiding) {
+	if len(p.patches) < maxPictureUses {
+		p.patches = append(p.patches, picturePatch{area, hiding})
+	} else {
+		p.patches[maxPictureUses-1] = picturePatch{geom.Everywhere(), doc.Overlapped}
+	}
+}
+
 // unseenPart says why much of a picture is shown nowhere, or returns Visible.
 func (p *Part) unseenPart() doc.Hiding {
 	const mostOfIt = 0.9
@@ -128,9 +143,12 @@ func (p *Part) unseenPart() doc.Hiding {
 // hidingAt says whether any use of a picture shows a point of it.
 func (p *Part) hidingAt(point geom.Point) doc.Hiding {
 	showsPoint := func(u pictureUse) bool { return u.hiding == doc.Visible && u.window.Contains(point) }
+	patch := slices.IndexFunc(p.patches, func(patch picturePatch) bool { return patch.area.Contains(point) })
 	switch {
 	case p.flagged == doc.CoveredPicture: // which words the bar is on is not known
 		return doc.Overlapped
+	case patch >= 0:
+		return p.patches[patch].hiding
 	case len(p.uses) == 0:
 		return p.hiding
 	case !slices.ContainsFunc(p.uses, showsPoint):

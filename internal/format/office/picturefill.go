@@ -3,12 +3,15 @@ package office
 import (
 	"bytes"
 	"image"
+	"image/color"
+	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/encoding/xmlscan"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
 )
 
 // pictureFill returns the colour of the picture in a pic element if it has just one, as a pasted bar
-// does. Otherwise it is mixed if the picture is surely opaque, and translucent if not.
+// does. Otherwise it is mixed if the picture is opaque, and translucent if not.
 func (p *Part) pictureFill(pic *xmlscan.Node) colour {
 	blip := pic.Child("blipFill", "blip")
 	picture := p.target(blip.Attr("embed"))
@@ -23,19 +26,47 @@ func (p *Part) pictureFill(pic *xmlscan.Node) colour {
 }
 
 func (p *Part) readFill() colour {
-	const largestPlain, mostPixels = 32 << 10, 4 << 20 // a picture of one colour compresses to little
-	var picture image.Image
-	if p.Size() <= largestPlain {
-		data, _ := p.Data() // reading its words reports any damage
-		size, _, err := image.DecodeConfig(bytes.NewReader(data))
-		if err == nil && size.Width*size.Height <= mostPixels {
-			picture, _, _ = image.Decode(bytes.NewReader(data))
+	const largestPlain = 32 << 10 // a picture of one colour compresses to little
+	data, _ := p.Data()           // reading its words reports any damage
+	size, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return translucent
+	}
+	withoutAlpha := []color.Model{color.GrayModel, color.RGBAModel, color.YCbCrModel, color.CMYKModel}
+	if _, isPalette := size.ColorModel.(color.Palette); !isPalette {
+		if len(data) > largestPlain && slices.Contains(withoutAlpha, size.ColorModel) {
+			return mixed
 		}
 	}
-	if solid, ok := picture.(interface{ Opaque() bool }); ok && solid.Opaque() {
-		return colourOf(picture)
+	picture, err := vision.Decode(data)
+	if err != nil || !isMostlyOpaque(picture) {
+		return translucent
 	}
-	if p.ContentType == "image/jpeg" {
+	return colourOf(picture)
+}
+
+// isMostlyOpaque allows for the round corners and the shadow of a screenshot.
+func isMostlyOpaque(picture image.Image) bool {
+	const side, leastShare, nearlyOpaque = 32, 0.8, 0xF000 // of a grid of samples
+	box, opaque := picture.Bounds(), 0
+	for i := range side * side {
+		_, _, _, alpha := picture.At(box.Min.X+i%side*box.Dx()/side, box.Min.Y+i/side*box.Dy()/side).RGBA()
+		if alpha >= nearlyOpaque {
+			opaque++
+		}
+	}
+	return float64(opaque) > leastShare*side*side
+}
+
+// chartFill returns mixed for a frame with a chart that has an opaque background, and otherwise translucent.
+func (p *Part) chartFill(frame *xmlscan.Node) colour {
+	reference := frame.Child("graphic", "graphicData", "chart")
+	if reference == nil {
+		return translucent
+	}
+	chart := p.target(relationshipID(reference))
+	fill := p.colours().fillIn(chart.root().Child("spPr"))
+	if fill.isOpaque() || fill == unset && p.pkg.book != nil { // only Excel fills a chart unasked
 		return mixed
 	}
 	return translucent

@@ -171,7 +171,7 @@ func (r *reader) other(n *xmlscan.Node, sc *scope) (done bool) {
 		}
 	case "mentions": // of people who become anonymous, at offsets that an edit would move
 		r.clean(n.Start, n.End, "", RemovedAuthorship)
-	case "rect", "roundrect", "shape", "oval":
+	case "rect", "roundrect", "shape", "oval", "line":
 		r.legacyShape(n, sc)
 	case "div", "text":
 		r.paragraph(n, *sc)

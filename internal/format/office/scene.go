@@ -137,17 +137,18 @@ func (s *scene) add(n *xmlscan.Node, toSlide geom.Matrix, level, own bool) {
 		half := geom.Point{X: o.box.Height() / 2, Y: o.box.Width() / 2}
 		o.box = geom.Bounds(c.Sub(half), c.Add(half))
 	}
-	switch outline := n.Child("spPr", "ln"); {
+	switch width, ink := s.part.thickStroke(n); {
 	case n.Is("pic") && own && isBlock(n):
 		o.fill = s.part.pictureFill(n)
+	case n.Is("graphicFrame") && own:
+		o.fill = s.part.chartFill(n)
 	case n.Is("pic"), n.Is("graphicFrame"):
 		o.fill = translucent
+	case width > 0: // a thick line strikes words out
+		o.turned = o.turned || o.box.Height() >= width
+		o.box.Y0, o.box.Y1, o.fill = o.box.Y0-width/2, o.box.Y1+width/2, ink
 	case n.Is("cxnSp") || n.Child("spPr", "prstGeom").Attr("prst") == "line":
-		width := decimal(outline.Attr("w")) // a thick level line strikes words out
 		o.fill = unset
-		if middle := o.box.Centre().Y; o.box.Height() < width {
-			o.box.Y0, o.box.Y1, o.fill = middle-width/2, middle+width/2, s.part.colours().fillIn(outline)
-		}
 	case placeholderOf(n) != nil && isBlank(shownText(n)): // not drawn until it is filled in
 		o.fill = unset
 	case !isBlock(n) && o.fill.isOpaque():

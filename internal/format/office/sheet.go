@@ -22,6 +22,7 @@ type sheetState struct {
 	paper          colour
 	merged, styled rowRanges
 	shapes         []cellCover
+	root           *xmlscan.Node
 	iso            numfmt.Format
 
 	cells []cell // of the current row
@@ -80,7 +81,7 @@ const narrowestColumn = 0.3
 
 // startSheet reads what applies to all rows. Of the tree, only what comes before the first row is there yet.
 func (r *reader) startSheet(root *xmlscan.Node) {
-	s := &sheetState{paper: white, shapes: r.cellCovers(root), iso: numfmt.Parse("yyyy-mm-dd")}
+	s := &sheetState{root: root, paper: white, shapes: r.cellCovers(root), iso: numfmt.Parse("yyyy-mm-dd")}
 	s.table = r.pkg.newTable()
 	for col := range root.All("col") {
 		if isTrue(col.Attr("hidden")) || isCollapsed(col.Attr("width"), narrowestColumn) {

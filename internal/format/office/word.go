@@ -165,7 +165,9 @@ func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
 	}
 	fill := cmp.Or(parseColour(n.Attr("fillcolor")), white)
 	isTextBox := n.Is("shape") && n.Attr("fillcolor") == ""
-	if strings.HasPrefix(n.Attr("filled"), "f") || n.Child("fill") != nil || isTextBox {
+	isPlain := n.Child("fill").Attr("opacity") == "" && cmp.Or(n.Child("fill").Attr("type"), "solid") == "solid"
+	isEmpty := strings.HasPrefix(n.Attr("filled"), "f") || strings.HasPrefix(n.Child("fill").Attr("on"), "f")
+	if isEmpty || !isPlain || isTextBox {
 		fill = translucent
 	}
 	sc.back = fill
@@ -180,7 +182,14 @@ func (r *reader) legacyShape(n *xmlscan.Node, sc *scope) {
 	floats := style["position"] == "absolute" && n.Child("wrap").Attr("type") == ""
 	isBehind := strings.HasPrefix(style["z-index"], "-")
 	isRule := inPoints && decimal(points) < thinnestCover
-	if floats && !isBehind && !isRule {
+	isThick := decimal(strings.TrimSuffix(n.Attr("strokeweight"), "pt")) >= thinnestCover
+	switch {
+	case !floats || isBehind:
+	case n.Is("line") || n.Attr("connectortype") != "":
+		if isThick {
+			r.floatingCover(n, cmp.Or(parseColour(n.Attr("strokecolor")), black))
+		}
+	case !isRule:
 		r.floatingCover(n, fill)
 	}
 }
