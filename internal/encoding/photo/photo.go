@@ -65,13 +65,15 @@ func splitPNG(data []byte) (picture []byte, metadata [][]byte) {
 	return nil, [][]byte{data}
 }
 
-// Read returns the notes in a JPEG, PNG, TIFF or WebP file.
+// Read returns the notes in a JPEG, PNG, GIF, TIFF or WebP file.
 func Read(data []byte) (n Notes) {
 	switch {
 	case bytes.HasPrefix(data, []byte(jpegSignature)):
 		n.readJPEG(data)
 	case bytes.HasPrefix(data, []byte(pngSignature)):
 		n.readPNG(data)
+	case bytes.HasPrefix(data, []byte(gifSignature)):
+		n.readGIF(data)
 	case bytes.HasPrefix(data, []byte("RIFF")):
 		n.readWebP(data)
 	default:

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
+	"image/gif"
 	"image/png"
 	"math/rand/v2"
 	"strings"
@@ -119,6 +121,27 @@ func TestShapesOfAnyKindOverCells(t *testing.T) {
 		"a thick line":               {over("Thackeby", 0, 90000, 0, line), check.Leak},
 		"a chart":                    {chart, check.Leak},
 	})
+}
+
+func TestAllOfAGIFCounts(t *testing.T) {
+	withGIF := func(frames int, comment string) *ot.File {
+		var animation gif.GIF
+		for range frames {
+			frame := image.NewPaletted(image.Rect(0, 0, 9, 9), color.Palette{color.White, color.Black})
+			animation.Image, animation.Delay = append(animation.Image, frame), append(animation.Delay, 0)
+		}
+		var b bytes.Buffer
+		_ = gif.EncodeAll(&b, &animation)
+		data := fmt.Sprintf("%s!\xfe%c%s\x00;", b.Bytes()[:b.Len()-1], len(comment), comment)
+		return plainDocx().Add(mainPart, "image", "word/media/image1.gif", "image/gif", data)
+	}
+	assertOutcomes(t, map[string]coverCase{
+		"one frame":  {withGIF(1, "Made by hand"), check.Clean},
+		"two frames": {withGIF(2, "Made by hand"), check.Incomplete},
+		"a comment":  {withGIF(1, secret), check.Leak},
+	})
+	out, _ := redacted(t, withGIF(1, secret).Bytes(), repair)
+	assertGone(t, out, secret)
 }
 
 func TestAnUnreadEmbeddedFileNeverGivesNothingFound(t *testing.T) {

@@ -42,7 +42,10 @@ type pictureContent struct {
 	failure error // worded as the reason for a gap
 }
 
-var errNoVision = errors.New("pictures are not read")
+var (
+	errNoVision = errors.New("pictures are not read")
+	errFrames   = errors.New("only the first of its frames or pages is read")
+)
 
 // readPictures adds what the pictures say. It comes last, when every use of each is known.
 func (pkg *Package) readPictures(ctx context.Context, eyes *vision.Reader) {
@@ -81,6 +84,9 @@ func (p *Part) readPicture(ctx context.Context, eyes *vision.Reader) pictureCont
 	if err != nil {
 		content.failure = err
 		return content
+	}
+	if photo.HasFrames(data) {
+		content.failure = errFrames
 	}
 	content.readPixels(ctx, eyes, picture)
 	return content

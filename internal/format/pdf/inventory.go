@@ -15,8 +15,10 @@ type inventory struct {
 	// glyphParts are the forms, images and patterns that Type 3 glyphs may draw.
 	glyphParts map[cos.Identity]bool
 	strayLines [][]byte
-	revisions  int
-	licensee   string
+	// resourceNames are those that look typed by a person, as when a picture is named after its file.
+	resourceNames []string
+	revisions     int
+	licensee      string
 }
 
 func (f *File) takeInventory(data []byte, report *Report) *inventory {
@@ -166,6 +168,9 @@ func (w *walker) enterDict(e Entry, depth int) {
 	if !w.leftOver && pairs.Has("CharProcs") {
 		w.addGlyphParts(dict, 0)
 	}
+	if !w.leftOver && !w.streamsOnly && slices.Contains(ResourceKinds, e.Key) {
+		w.addResourceNames(pairs)
+	}
 	listsKeys := !w.streamsOnly && e.hasUserKeys()
 	if !listsKeys {
 		pairs = slices.DeleteFunc(pairs, func(pair cos.Pair) bool { return !w.matters(pair.Value) })
@@ -187,6 +192,18 @@ func (w *walker) enterDict(e Entry, depth int) {
 		w.visit(child, depth+1)
 	}
 	w.pairs = w.pairs[:outer]
+}
+
+// ResourceKinds are the dictionaries whose keys a producer chooses and content streams use (ISO 32000-2, table 34).
+var ResourceKinds = []string{"Font", "XObject", "ColorSpace", "Pattern", "Shading", "ExtGState", "Properties"}
+
+// addResourceNames leaves out the names that programs make up, such as Im12 or Font-1804289383.
+func (w *walker) addResourceNames(resources cos.Pairs) {
+	for _, pair := range resources {
+		if strings.ContainsAny(pair.Key, "@ ") || strings.Count(pair.Key, "-") >= 2 {
+			w.resourceNames = append(w.resourceNames, strings.ToValidUTF8(pair.Key, " "))
+		}
+	}
 }
 
 func (w *walker) addGlyphParts(owner cos.Value, depth int) {

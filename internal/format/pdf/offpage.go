@@ -71,6 +71,10 @@ func (f *File) readOffPage(ctx context.Context, found *inventory, d *doc.Documen
 	r.sortFields()
 	r.readPageNotes()
 	r.readStrayLines(found.strayLines)
+	slices.Sort(found.resourceNames)
+	for _, name := range slices.Compact(found.resourceNames) {
+		r.addText(looseItem(doc.Markup, noPage), name)
+	}
 	r.addText(looseItem(doc.Licensee, noPage), found.licensee)
 	if len(f.PDF.Damaged()) > 0 {
 		r.addGap(looseItem(doc.Markup, noPage), "some objects are damaged or nested too deeply to read")

@@ -90,6 +90,19 @@ func TestLeaksPastAThreshold(t *testing.T) {
 	}
 }
 
+func TestAnIdentifierThatNamesAResourceLeaks(t *testing.T) {
+	var f pdftest.File
+	form := f.Stream("/Subtype/Form/BBox[0 0 612 792]", pdftest.Text(72, 700, "Hello"))
+	f.Page("/"+pdftest.Secret+" Do", "/XObject<</"+pdftest.Secret+" "+form+">>", "")
+	desk := withoutOCR(t)
+	if got := desk.Check(f.Bytes()); got.Outcome != check.Leak {
+		t.Fatal(got.Text())
+	}
+	if got := desk.Check(desk.Redact(f.Bytes(), plan.Request{}).File); got.Outcome != check.Clean {
+		t.Error(got.Text())
+	}
+}
+
 func TestLeftOverOutlinesAreNotClean(t *testing.T) {
 	var f pdftest.File
 	f.Page(pdftest.Text(72, 700, "Hello"), "", "")

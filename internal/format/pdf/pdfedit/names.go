@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 )
@@ -23,9 +24,6 @@ type renamer struct {
 	// resources are the renamed names that content streams may use.
 	resources map[string]bool
 }
-
-// resourceKinds are the dictionaries whose keys a producer chooses and content streams use (ISO 32000-2, table 34).
-var resourceKinds = []string{"Font", "XObject", "ColorSpace", "Pattern", "Shading", "ExtGState", "Properties"}
 
 // reservedNames mean something to a viewer even where a producer may choose.
 var reservedNames = []string{
@@ -144,7 +142,7 @@ func (r *renamer) renameInDict(dict cos.Value) {
 		name := pair.Value.Name()
 		isLabel := pair.Key == "Name" && !dict.Has("Rect") // an annotation's is its icon
 		switch {
-		case slices.Contains(resourceKinds, pair.Key) && pair.Value.Kind() == cos.KindDict:
+		case slices.Contains(pdf.ResourceKinds, pair.Key) && pair.Value.Kind() == cos.KindDict:
 			r.renameKeys(pair.Value, r.holdsValue)
 		case r.isTelltale(name), isLabel && r.holdsValue(name):
 			dict.Set(pair.Key, cos.Name(r.alias(name)))
