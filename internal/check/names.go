@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/search"
+	"github.com/lacuna-mcp/lacuna/internal/system/parallel"
 )
 
 // A caption is unseen text that describes or accompanies what a document shows.
@@ -110,17 +112,29 @@ func (j *judgement) findNames(named []caption) map[nameSighting]bool {
 			wanted[name.first], wanted[name.last] = true, true
 		}
 	}
-	sightings := map[nameSighting]bool{}
-	for _, part := range j.parts {
+	if len(wanted) == 0 {
+		return nil
+	}
+	words := detect.NewTerms(detect.Person, slices.Collect(maps.Keys(wanted)))
+	byPart := make([]map[nameSighting]bool, len(j.parts))
+	parallel.Each(len(j.parts), func(p int) {
+		part := j.parts[p]
+		if len(words.Matches(part.Text)) == 0 { // much quicker than going word by word
+			return
+		}
+		byPart[p] = map[nameSighting]bool{}
 		for i, block := range part.Blocks {
-			switch {
-			case len(wanted) == 0:
-			case block.Hiding == doc.Visible:
-				sightNames(sightings, part.Document, part, i, wanted)
-			case block.Hiding == doc.Author:
-				sightNames(sightings, nil, part, i, wanted)
+			switch block.Hiding {
+			case doc.Visible:
+				sightNames(byPart[p], part.Document, part, i, wanted)
+			case doc.Author:
+				sightNames(byPart[p], nil, part, i, wanted)
 			}
 		}
+	})
+	sightings := map[nameSighting]bool{}
+	for _, found := range byPart {
+		maps.Copy(sightings, found)
 	}
 	return sightings
 }

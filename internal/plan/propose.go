@@ -52,7 +52,7 @@ func Propose(ctx context.Context, d *doc.Document, request Request) (*Plan, erro
 // result, none. cleared is the text that the regions turned out to hold.
 func (p *Plan) Revise(d *doc.Document, cleared []string) {
 	p.Document, p.Parts, p.isRevised = d, d.AllParts(), true
-	if p.detectedInSource != nil {
+	if len(p.detectedInSource) > 0 {
 		p.secrets = guess.SecretsIn(p.Parts, p.Terms)
 		p.addUnmasked()
 	}

@@ -107,9 +107,13 @@ func (p *Plan) addCutByRegions(ctx context.Context) error {
 			regions[item.Region.Page] = append(regions[item.Region.Page], i)
 		}
 	}
-	values := search.Detect(p.Parts, search.Query{Kinds: detect.DefaultKinds(), Terms: p.Terms, Only: (*doc.Part).HasContent})
+	hasRegions := func(part *doc.Part) bool {
+		return part.Document == p.Document && part.IsPage() && regions[part.Page-1] != nil
+	}
+	values := search.Detect(p.Parts, search.Query{Kinds: []detect.Kind{detect.Person}, Only: hasRegions})
 	spans := make([][]doc.Span, len(pages))
 	for i, page := range pages {
+		values[i] = append(values[i], p.secrets.Values[i]...)
 		if len(regions[i]) == 0 {
 			continue
 		}

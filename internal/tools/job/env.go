@@ -137,7 +137,7 @@ func (e *Env) RequireRaw() error {
 // Provide makes value the process's T. It is how Program.Setup hands jobs what
 // their own package must not link, or what it loaded:
 //
-//	job.Provide[raster.Codec](env, codec)
+//	job.Provide(env, policy)
 func Provide[T any](env *Env, value T) {
 	env.values.Store(reflect.TypeFor[T](), func() T { return value })
 }
