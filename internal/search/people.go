@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -150,6 +151,9 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 	}
 	isScanned := slices.ContainsFunc(part.Blocks, func(b doc.Block) bool { return b.Has(doc.Scanned) })
 	for _, r := range readings {
+		if !isScanned && !people.mayBeIn(r.text) {
+			continue
+		}
 		for _, m := range people.mentionsIn(r.text, isScanned) {
 			h := r.inPart(hitAt(m.kind, m.start, m.end))
 			h.Value = m.value
@@ -160,6 +164,29 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 		}
 	}
 	return list
+}
+
+// mayBeIn is false only for a text whose letters, run together, hold none of the forms.
+// That is much quicker to tell than going word by word, while the forms are few.
+func (people *People) mayBeIn(text string) bool {
+	const fewForms = 32
+	if len(people.forms) > fewForms {
+		return true
+	}
+	letters := make([]byte, 0, len(text))
+	for _, r := range text {
+		if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
+			letters = append(letters, byte(lower))
+		} else if r >= utf8.RuneSelf && isLetter(r) {
+			return true // it may fold to any of them
+		}
+	}
+	for key := range people.forms {
+		if bytes.Contains(letters, []byte(key)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isMachinesWord reports whether a program chose a word, as it does the Light of the style "Light Grid".
