@@ -9,7 +9,7 @@ TOOLS   ?= $(CURDIR)/build/tools
 SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
-AREAS   ?= nesting
+AREAS   ?= nesting forms removal alarms
 SUITES  ?= text alarms redact probe check remove detect harmless
 
 EXE        := $(shell go env GOEXE)

@@ -101,6 +101,8 @@ type Gap struct {
 	Reason string `json:"reason"`
 	// InPlainSight says that a person can look at it, as at a video, so that it hides nothing.
 	InPlainSight bool `json:"-"`
+	// WasSearched says that all its text was read, and that only whether a reader sees it is in doubt.
+	WasSearched bool `json:"-"`
 }
 
 // WholeFile is the Source of a gap that takes in all of a file.

@@ -13,7 +13,7 @@ import (
 // addLeaks adds all that the check calls a leak, and the hidden copies of its words.
 func (p *Plan) addLeaks() {
 	report := check.Leaks(p.Document, p.Terms)
-	p.Gaps = report.Gaps
+	p.Gaps = slices.DeleteFunc(report.Gaps, func(gap doc.Gap) bool { return gap.WasSearched })
 	hiddenText := map[*doc.Document][]string{}
 	for _, f := range report.Unseen {
 		if f.Severity != check.Leak {

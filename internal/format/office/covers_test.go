@@ -67,6 +67,7 @@ func TestShapesOfAnyKindOverWordText(t *testing.T) {
 		"a box with a long label":    {over(saying(white, "Redacted under section forty"), "quiet merger"), check.Leak},
 		"a text box over words":      {over(saying(white, "See the annex"), "quiet merger"), check.Review},
 		"a text box over an address": {over(saying(white, "See the annex"), secret), check.Leak},
+		"a text box on the page":     {over(onPage(saying(white, "See the annex")), "Minutes"), check.Review},
 		"a text box beside words":    {over(saying(floatingBar(300, 0, 99, "FFFFFF"), "See the annex"), "Minutes"), check.Clean},
 	})
 }

@@ -153,6 +153,8 @@ func (r *reader) settle(shape *floatingShape) {
 	switch {
 	case shape.unsure && (!shape.isNote || shape.fill.isBlack()):
 		r.floatsUnplaced()
+	case shape.unsure:
+		r.mayOverlapWords()
 	case shape.covers: // other words would flow under it once these are gone
 		// A wrong estimate would lay a covered word bare, so such a repair is never a pass.
 		const doubt = "which words a floating shape covers is estimated; look at the page"
@@ -194,10 +196,20 @@ func (r *reader) floatingCover(shape *xmlscan.Node, fill colour) {
 	r.pkg.patched = r.pkg.patched || fill.isKnown() && isBare(shape)
 	inDiagram := !shape.Parent.Is("graphicData") && !shape.Parent.Is("pict")
 	isArrow := strings.Contains(shape.Child("spPr", "prstGeom").Attr("prst"), "Arrow")
-	isDecoration := !isMask(fill) && (inDiagram || isArrow || r.Role == "header" || r.Role == "footer")
-	if isCover(shape, fill) && !isDecoration || fill.isBlack() && !inDiagram {
+	isBehindBody := r.Role == "header" || r.Role == "footer"
+	isDecoration := !isMask(fill) && (inDiagram || isArrow || isBehindBody)
+	switch {
+	case isCover(shape, fill) && !isDecoration || fill.isBlack() && !inDiagram:
 		r.floatsUnplaced()
+	case fill.isOpaque() && !isBehindBody:
+		r.mayOverlapWords()
 	}
+}
+
+// mayOverlapWords reports a picture or text box that looks like no cover, and that could not be placed.
+func (r *reader) mayOverlapWords() {
+	const reason = "a picture or text box floats in front of the text, and may hide some; look at the page"
+	r.addGap(doc.Gap{Source: r.Place, Reason: reason, InPlainSight: true, WasSearched: true})
 }
 
 // A column is where a section's text runs across the page. Its width is 0 if that is not known.
