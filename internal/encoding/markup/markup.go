@@ -28,10 +28,7 @@ type Field struct {
 	pieces   []piece
 }
 
-// Fields returns the words in source. They are in its order, but that an inline element's attributes come first.
-func Fields(source string) []Field { return slices.Collect(All(source)) }
-
-// All yields the Fields one by one, for a source that may be large.
+// All yields the words in source. They are in its order, but that an inline element's attributes come first.
 func All(source string) iter.Seq[Field] {
 	return func(yield func(Field) bool) {
 		r := reader{source: source, yield: yield, open: []element{{}}, prefixes: map[string]string{}}

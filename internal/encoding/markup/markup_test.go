@@ -2,14 +2,17 @@ package markup
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
+func fieldsOf(source string) []Field { return slices.Collect(All(source)) }
+
 func describe(source string) string {
 	var all []string
-	for _, f := range Fields(source) {
+	for _, f := range fieldsOf(source) {
 		if f.Author {
 			f.Label = "by " + f.Label
 		}
@@ -50,7 +53,7 @@ func TestFields(t *testing.T) {
 func TestSources(t *testing.T) {
 	const source = "<p> No. 078-<b>05</b>&#45;1120.</p>"
 	var got []string
-	for _, r := range Fields(source)[0].Sources(len("No. "), len("No. 078-05-1120")) {
+	for _, r := range fieldsOf(source)[0].Sources(len("No. "), len("No. 078-05-1120")) {
 		got = append(got, source[r.Start:r.End])
 	}
 	if strings.Join(got, "|") != "078-|05|&#45;|1120" {
@@ -73,7 +76,7 @@ func TestProperties(t *testing.T) {
 func TestFaultsTakeLinearTime(t *testing.T) {
 	for _, unit := range []string{"<!--", "<![CDATA[", "<?", "<", "&", `<a b="<a c='" d="'`, "<a></b>", "<a b=c "} {
 		start := time.Now()
-		Fields(strings.Repeat(unit, 200_000))
+		fieldsOf(strings.Repeat(unit, 200_000))
 		if took := time.Since(start); took > 10*time.Second {
 			t.Errorf("%q took %v", unit, took)
 		}
@@ -85,7 +88,7 @@ func FuzzFields(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		fields := Fields(source)
+		fields := fieldsOf(source)
 		if text := strings.TrimSpace(source); text != "" && !strings.ContainsAny(source, ">&") && fields[0].Text != text {
 			t.Errorf("text without tags became %q", fields[0].Text)
 		}

@@ -168,7 +168,7 @@ func (c *column) meetsProse(line *cell) bool {
 }
 
 func (r *reader) nameCells(c *column, cells []cell) (found bool) {
-	if c.inPlace && !(r.ListNames && c.label.Kind == detect.Person) {
+	if c.inPlace && (!r.ListNames || c.label.Kind != detect.Person) {
 		return false
 	}
 	for i := range cells {

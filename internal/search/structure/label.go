@@ -20,7 +20,7 @@ func (r *reader) classify(row []cell) rowKind {
 	for i := range row {
 		c := &row[i]
 		c.isWordy = isWordy(c.text)
-		kind.allWordy = kind.allWordy && (c.isWordy && !(r.onPage && isSentence(c.text)) || isYear(c.text))
+		kind.allWordy = kind.allWordy && (c.isWordy && (!r.onPage || !isSentence(c.text)) || isYear(c.text))
 	}
 	mayEndLabels := r.onPage || kind.allWordy || len(row) == 1
 	for i := range row {

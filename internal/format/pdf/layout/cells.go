@@ -89,7 +89,8 @@ func (p *Page) Cells(table int32) ([]doc.Cell, Frame) {
 		slices.SortStableFunc(upright, fromTop)
 	}
 	cells := make([]doc.Cell, len(upright))
-	for first, next := 0, 0; first < len(upright); first = next {
+	var next int
+	for first := 0; first < len(upright); first = next {
 		lead := &upright[first]
 		at := doc.Position{Table: table, Top: float32(-lead.base - ascent*lead.size)}
 		if first > 0 { // large type must not rise above the row before
