@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lacuna-mcp/lacuna/internal/create/browser"
 	"github.com/lacuna-mcp/lacuna/internal/encoding/plaintext"
@@ -38,38 +40,49 @@ type Printer struct {
 	Progress  func(done, total int)
 }
 
-// Print returns the PDF, and a note if anything was left out of it.
-func (p Printer) Print(ctx context.Context, in Document) (pdf []byte, note string, err error) {
+// Printed is a typeset document.
+type Printed struct {
+	PDF  []byte
+	Note string // says if anything was left out
+	// Pictures are the paths of the files that the page loaded, fonts included, but no style sheets.
+	Pictures []string
+}
+
+// Print typesets a document.
+func (p Printer) Print(ctx context.Context, in Document) (Printed, error) {
 	source, err := in.read(p.Files)
 	if err != nil {
-		return nil, "", err
+		return Printed{}, err
 	}
 	bin, err := browser.Find(p.Settings.BrowserBin)
 	if err != nil {
-		return nil, "", err
+		return Printed{}, err
 	}
 	page, err := in.page(source)
 	if err != nil {
-		return nil, "", err
+		return Printed{}, err
 	}
-	loader := &loader{Printer: p, css: in.CSS}
+	loader := &loader{Printer: p, css: in.CSS, pictures: map[string]bool{}}
 	if loader.folder, err = in.Folder(p.Files); err != nil {
-		return nil, "", err
+		return Printed{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.Settings.Timeout)
 	defer cancel()
 	printed, err := browser.Print(ctx, bin, browser.Page{URL: pageURL(), HTML: page, Load: loader.load})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, "", fmt.Errorf("the browser had not printed after %v: split the document, or raise LACUNA_TIMEOUT_MS",
+		return Printed{}, fmt.Errorf("the browser had not printed after %v: split the document, or raise LACUNA_TIMEOUT_MS",
 			p.Settings.Timeout)
 	} else if err != nil {
-		return nil, "", err
+		return Printed{}, err
 	}
+	var note string
 	if printed.Refused > 0 {
 		note = fmt.Sprintf("Images, style sheets or fonts left out: %d. Each must be a file of at most %d MiB "+
 			"in the allowed folders; nothing loads from the network.", printed.Refused, maxResource>>20)
 	}
-	return printed.PDF, note, nil
+	loader.mu.Lock()
+	defer loader.mu.Unlock()
+	return Printed{printed.PDF, note, slices.Sorted(maps.Keys(loader.pictures))}, nil
 }
 
 // Folder returns the folder of the source's file, or "" if it has none.
@@ -130,6 +143,9 @@ type loader struct {
 	Printer
 	folder string // the source's; empty for paths that resolve as any other in a request
 	css    string
+
+	mu       sync.Mutex
+	pictures map[string]bool
 }
 
 func (l *loader) load(address string, isStyle bool) *browser.Resource {
@@ -141,7 +157,13 @@ func (l *loader) load(address string, isStyle bool) *browser.Resource {
 	if err != nil {
 		return nil
 	}
-	data, err := l.Resources.ReadWithin(l.path(parsed.Path), maxResource)
+	path := l.path(parsed.Path)
+	data, err := l.Resources.ReadWithin(path, maxResource)
+	if err == nil && !isStyle {
+		l.mu.Lock()
+		l.pictures[path] = true
+		l.mu.Unlock()
+	}
 	switch {
 	case err != nil:
 		return nil

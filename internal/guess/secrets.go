@@ -49,6 +49,21 @@ func (s *Secrets) Whole(hits search.Hits, texts []search.Value) search.Hits {
 	})
 }
 
+// Unmasks reports whether the parts show, as ordinary text, a value that is one of another document's secrets.
+func (s *Secrets) Unmasks(source *Secrets) bool {
+	var values []search.Value
+	for part, h := range source.Values.All() {
+		values = append(values, search.Value{Kind: h.Kind, Text: h.Text(source.parts[part])})
+	}
+	for part, h := range search.NewValues(values).Find(s.parts, nil).All() {
+		masks := func(value search.Hit) bool { return s.holds(part, value.Span, h.Span) }
+		if !h.Coincidence && !slices.ContainsFunc(s.ValuesAt(part, h.Span), masks) {
+			return true
+		}
+	}
+	return false
+}
+
 // ValuesAt returns the values that overlap a span.
 func (s *Secrets) ValuesAt(part int, at doc.Span) []search.Hit {
 	return overlapping(s.Values[part], at)

@@ -50,14 +50,19 @@ func run(ctx context.Context, env *job.Env, in Request) (Created, error) {
 		return Created{}, err
 	}
 	printer := create.Printer{Settings: env.Settings, Files: env.Files, Resources: resources, Progress: env.Progress}
-	pdf, note, err := printer.Print(ctx, in.Document)
+	printed, err := printer.Print(ctx, in.Document)
 	if err != nil {
 		return Created{}, err
 	}
-	if !env.CLI {
-		link(env, pdf, in.SourcePath)
+	if !env.CLI && !env.Raw {
+		if err := refuseUnmasking(ctx, env, in.Document, printed); err != nil {
+			return Created{}, err
+		}
 	}
-	return Created{in.OutputPath, note}, env.Files.Write(files.Output{Path: in.OutputPath, Data: pdf})
+	if !env.CLI {
+		link(env, printed.PDF, in.SourcePath)
+	}
+	return Created{in.OutputPath, printed.Note}, env.Files.Write(files.Output{Path: in.OutputPath, Data: printed.PDF})
 }
 
 // link has guesses at a new PDF count against what it was made from.

@@ -58,6 +58,7 @@ func serverEnv(t *testing.T) (*job.Env, string) {
 	config := mcptest.Settings(t)
 	env, err := job.ServerEnv(config, config.AllowedDirs)
 	must(t, err)
+	env.Formats = tooltest.Formats()
 	return env, config.AllowedDirs[0]
 }
 
