@@ -305,3 +305,32 @@ func TestACoveredValueThatIsInPlainSightToo(t *testing.T) {
 		t.Errorf("%+v\n%s", got.Survivors, got.Text())
 	}
 }
+
+func TestDarkTextOnCharcoalAndWatermarksOnPanels(t *testing.T) {
+	page := func(content string) []byte {
+		var f pdftest.File
+		f.Page(witness+content, "", "")
+		return f.Bytes()
+	}
+	onBar := func(bar, ink string) []byte {
+		return page("q " + bar + " rg 70 596 200 15 re f " + ink + " rg " + pdftest.Text(72, 600, "walnut merger") + " Q")
+	}
+	slanted := func(grey, text string) string {
+		return " q " + grey + " g BT /F1 60 Tf 0.8 0.6 -0.6 0.8 100 200 Tm (" + text + ") Tj ET Q "
+	}
+	panel := func(grey string) string { return " q " + grey + " g 230 320 330 260 re f Q " }
+	wantLeaks(t, map[string][]byte{
+		"black on #222":              onBar("0.134 0.134 0.134", "0 0 0"),
+		"black on #333":              onBar("0.2 0.2 0.2", "0 0 0"),
+		"#333 on black":              onBar("0 0 0", "0.2 0.2 0.2"),
+		"a blacked-out watermark":    page(slanted("0.8", "DRAFT COPY") + panel("0")),
+		"a number in a watermark":    page(slanted("0.8", "SSN "+pdftest.Secret) + panel("0.95")),
+		"a slanted title, patched":   page(slanted("0", "DRAFT COPY") + panel("1")),
+		"a watermark, wholly hidden": page(slanted("0.8", "DRAFT") + "q 1 g 50 180 300 250 re f Q"),
+	}, map[string][]byte{
+		"black on grey":             onBar("0.4 0.4 0.4", "0 0 0"),
+		"red on black":              onBar("0 0 0", "0.75 0 0"),
+		"a watermark under a panel": page(slanted("0.8", "DRAFT COPY") + panel("0.95")),
+		"a watermark on its colour": page(panel("0.8") + slanted("0.8", "DRAFT COPY")),
+	})
+}

@@ -1,10 +1,12 @@
 package sight
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/doc/geom"
+	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/layout"
 )
 
@@ -82,4 +84,58 @@ func (j *judge) roleOf(box solidBox) role {
 		return figure
 	}
 	return plainBox
+}
+
+// forgiveWatermarks calls overlapped the letters of a watermark that are lost where it crosses a panel or a table.
+// Other letters of it must show, and those that a later dark box covers stay covered.
+func (j *judge) forgiveWatermarks() {
+	isLost := func(cause doc.Hiding) bool { return cause == doc.Covered || cause == doc.SameColour }
+	if !slices.ContainsFunc(j.Causes, isLost) {
+		return
+	}
+	shown := map[geom.Point]bool{} // by the size and direction of the type
+	var lost []int
+	for i, cause := range j.Causes {
+		g := &j.scene.Glyphs[i]
+		run := &j.scene.Runs[g.Run]
+		switch {
+		case g.Space || !j.isWatermark(run):
+		case cause == doc.Visible:
+			shown[run.Along] = true
+		case isLost(cause):
+			lost = append(lost, i)
+		}
+	}
+	if len(shown) == 0 {
+		return
+	}
+	bounds := make([]geom.Rect, len(j.Marks))
+	for i, mark := range j.Marks {
+		bounds[i] = mark.Bounds
+	}
+	marks := geom.IndexOf(bounds)
+	j.InWatermark = map[int32]bool{}
+	for _, i := range lost {
+		g := &j.scene.Glyphs[i]
+		middle := geom.Bounds(j.scene.Core(g).At(0.5, 0.5))
+		isBlackedOut := j.Causes[i] == doc.Covered && len(marks.Touching(middle)) > 0
+		if shown[j.scene.Runs[g.Run].Along] && !isBlackedOut {
+			j.Causes[i], j.InWatermark[int32(i)] = doc.Overlapped, true
+		}
+	}
+}
+
+// isWatermark reports whether a run is large, faint and set at a slant.
+func (j *judge) isWatermark(run *content.Run) bool {
+	const (
+		leastSize  = 36   // points, the least that Word offers for a watermark
+		leastSlant = 0.25 // the sine of about 15 degrees, more than any page is skewed
+		faint      = 0.5  // of full ink
+	)
+	if run.Size*j.unit < leastSize || run.Picture > 0 {
+		return false
+	}
+	ink := &run.Style.Fill
+	isFaint := ink.Alpha*run.Style.GroupAlpha <= faint || ink.Colour.Luminance() >= faint
+	return isFaint && min(math.Abs(run.Along.X), math.Abs(run.Along.Y)) > leastSlant*run.Along.Len()
 }

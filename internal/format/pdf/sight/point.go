@@ -24,6 +24,15 @@ func alike(a, b colour.RGB) bool {
 	return a.Distance(b) < paleContrast
 }
 
+// nearBlack is the distance from black that takes in #333333, as in Office files. People take any such
+// colour for black, both as text and as a bar.
+const nearBlack = 0x34 / 255.0
+
+func isLegible(ink, behind colour.RGB) bool {
+	areBothBlack := ink.Distance(black) <= nearBlack && behind.Distance(black) <= nearBlack
+	return !areBothBlack && !alike(behind, ink)
+}
+
 // backdrop is what lies behind a glyph at one point.
 type backdrop struct {
 	colour  colour.RGB
@@ -59,7 +68,7 @@ func (j *judge) judgePoint(run *content.Run, core geom.Quad, at geom.Point, near
 		}
 		behind.writing = behind.writing || coat.varied || j.isLetters(p)
 	}
-	if run.Picture > 0 || !alike(bare, ink) || run.Mode == 7 && j.paintsThroughText(later) {
+	if run.Picture > 0 || isLegible(ink, bare) || run.Mode == 7 && j.paintsThroughText(later) {
 		return doc.Visible
 	}
 	return j.causeOver(run, behind, bare)

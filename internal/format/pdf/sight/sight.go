@@ -35,6 +35,8 @@ type View struct {
 	Marks []Mark
 	// Patches are the solid boxes of any colour that show no text but a label.
 	Patches []Mark
+	// InWatermark has the glyphs that are overlapped only as letters of a watermark.
+	InWatermark map[int32]bool
 	// BurntIn says that a scan has a black box in its pixels.
 	BurntIn bool
 	// Covers are the places where a mark hides part of a picture.
@@ -74,6 +76,7 @@ func Judge(page *layout.Page, pictures *Pictures) *View {
 	j.findMarks()
 	j.blameCovers()
 	j.forgiveArtwork()
+	j.forgiveWatermarks()
 	j.findPatches()
 	j.findBurntIn()
 	if j.exhausted() {
