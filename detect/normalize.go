@@ -24,7 +24,7 @@ func newView(original string) view {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(original); {
-		if c := original[i]; c < utf8.RuneSelf && c != '\r' && c != '\f' {
+		if c := original[i]; c < utf8.RuneSelf && c != '\r' && c != '\f' && (c != '_' || !text(original).isRuleInNumber(i)) {
 			i++
 			continue
 		}
@@ -55,6 +55,8 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 	switch {
 	case r > '\u00ad' && r < '\u0600': // letters, for the most part
 		return "", false
+	case r == '_': // see isRuleInNumber
+		return "", true
 	case r == '\r' && after == '\n':
 		return "", true
 	case r == '\r', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
@@ -83,6 +85,17 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 		return norm.NFKC.String(string(r)), true
 	}
 	return "", false
+}
+
+// isRuleInNumber reports whether the underscore at i is what is left of a blank
+// that was typed over, between a digit and a printed mark: "__05__/__06__/1950".
+func (t text) isRuleInNumber(i int) bool {
+	const longest = 12
+	isRule := func(c byte) bool { return c == '_' || c == ' ' }
+	before, after := t.spanBack(i, longest, isRule)-1, t.span(i, longest, isRule)
+	isMarkAfter := t.isAny(after, "-/") && isDigit(t.at(t.span(after+1, longest, isRule)))
+	isMarkBefore := t.isAny(before, "-/") && isDigit(t.at(t.spanBack(before, longest, isRule)-1))
+	return isDigit(t.at(before)) && isMarkAfter || isMarkBefore && isDigit(t.at(after))
 }
 
 // original moves a finding from the view to the original text.

@@ -42,6 +42,9 @@ func (s *spreader) learn(t text, found []Finding) {
 			} else {
 				s.add(f, value, 6, false)
 			}
+			if value[0] == '0' && isAll(value, isDigit) { // a spreadsheet drops the zeros
+				s.add(f, strings.TrimLeft(value, "0"), 6, false)
+			}
 		}
 	}
 }

@@ -21,12 +21,13 @@ func (f form) mentionAt(t token) (mention, bool) {
 	}
 	first, last := f.reach(t, token.previous), f.reach(t, token.next)
 	m.start, m.end = first.start, last.end
+	m.isTitled = first.followsTitle() && t.key() == f.words[len(f.words)-1]
 	m.isFull = len(f.words) == 1 || f.isOwn(first) && f.isOwn(last) && first.key() != last.key()
 	if first != last && m.isFull {
 		return withEmail(m, t), true
 	}
 	namesAddress := t.isMailbox() || isAddress && !detect.IsCommonWord(word)
-	if !namesAddress && !ReadsAsName(t.in, t.start, t.end) {
+	if !namesAddress && (!t.readsAsName() || t.endsPlaceName()) {
 		return m, false
 	}
 	if len(f.words) > 1 {
@@ -175,7 +176,7 @@ func isOthersGivenName(t token) bool {
 	before, gap := t.previous()
 	isOpener := openers.has(word) && (t.startsSentence() || isAllCapitals(word))
 	isPlace := gap == " " && beforePlaces.has(before.String()) && before.startsSentence()
-	isDate := months.has(word) && t.isOrdinaryUse()
+	isDate := days.has(word) || months.has(word) && t.isOrdinaryUse()
 	return !isOpener && !isPlace && !isDate
 }
 
@@ -188,7 +189,6 @@ func isOthersSurname(given, t token) bool {
 		}
 		t = next
 	}
-	const days wordList = " monday tuesday wednesday thursday friday saturday sunday "
 	word := t.String()
 	next, gap := t.next()
 	isLabel := strings.HasPrefix(gap, ":")

@@ -111,14 +111,24 @@ func transliterated(word string) string {
 	return WithoutAccents(word)
 }
 
-// personNamedBy returns the name in a caller's text, given name first, unless the text is no person's name.
-func personNamedBy(text string) (name Name, ok bool) {
+// A likelihood is how sure it is that a caller's text names a person.
+type likelihood uint8
+
+const (
+	nobody likelihood = iota
+	// possibly is for words such as "Golden Bank", which name a person only in a document that has a "Ms Bank".
+	possibly
+	surely
+)
+
+// personNamedBy returns the name in a caller's text, given name first.
+func personNamedBy(text string) (name Name, _ likelihood) {
 	const mostWords = 6
 	isForeign := func(r rune) bool {
 		return !isLetter(r) && !unicode.IsSpace(r) && !strings.ContainsRune(".,-‐'’", r)
 	}
 	if strings.ContainsFunc(text, isForeign) {
-		return name, false
+		return name, nobody
 	}
 	if surname, given, isReversed := strings.Cut(text, ","); isReversed && !suffixes.has(detect.Fold(given)) {
 		text = given + " " + surname
@@ -129,10 +139,15 @@ func personNamedBy(text string) (name Name, ok bool) {
 		name.Title, name.Words = name.Words[0], name.Words[1:]
 	}
 	spelt := name.Spelt()
-	if len(spelt) == 0 || len(name.Words) > mostWords || slices.ContainsFunc(spelt, notPeople.has) {
-		return name, false
+	switch {
+	case len(spelt) == 0 || len(name.Words) > mostWords || slices.ContainsFunc(spelt[:len(spelt)-1], notPeople.has):
+		return name, nobody
+	case name.Title != "" || name.looksPersonal():
+		return name, surely
+	case len(spelt) > 1:
+		return name, possibly
 	}
-	return name, name.Title != "" || name.looksPersonal()
+	return name, nobody
 }
 
 // looksPersonal judges a name that has no title.
@@ -141,7 +156,9 @@ func (n Name) looksPersonal() bool {
 	isOnlyAWord := func(word string) bool {
 		return detect.IsCommonWord(word) && !isListedName(word) && !particles.has(word)
 	}
-	switch {
+	switch surname := spelt[len(spelt)-1]; {
+	case notPeople.has(surname): // Della Street, but not Morgan Bank
+		return detect.IsGivenName(spelt[0]) && detect.IsSurname(surname) && kindOfName(n.Words...) != detect.Org
 	case slices.ContainsFunc(spelt, isOnlyAWord):
 		return false
 	case len(n.Words) == 1:

@@ -33,17 +33,38 @@ func tokenFrom(text string, at int) token {
 	start := len(text) - len(strings.TrimLeftFunc(text[at:], isNoLetter))
 	rest := strings.TrimLeftFunc(text[start:], isLetter)
 	joint, size := utf8.DecodeRuneInString(rest)
-	if strings.HasPrefix(rest, "-\n") {
-		size++
-	}
 	next, _ := utf8.DecodeRuneInString(rest[size:])
 	head := text[start : len(text)-len(rest)]
-	isPrefixed := isApostrophe(joint) && isInitial(head) && head != "I" && isLetter(next) && next != 's'
-	isHyphenated := joint == '-' && size > 1 && unicode.IsLower(next)
-	if isPrefixed || isHyphenated {
+	if isApostrophe(joint) && isInitial(head) && head != "I" && isLetter(next) && next != 's' {
 		rest = strings.TrimLeftFunc(rest[size:], isLetter)
 	}
-	return token{text, start, len(text) - len(rest)}
+	for {
+		size = hyphenation(text[start:len(text)-len(rest)], rest)
+		if size == 0 {
+			return token{text, start, len(text) - len(rest)}
+		}
+		rest = strings.TrimLeftFunc(rest[size:], isLetter)
+	}
+}
+
+// hyphens are those that a word is broken with.
+const hyphens = "-‐‑\u00ad"
+
+// hyphenation returns the length of the hyphen and line end that rest starts with, if a word goes on after them.
+func hyphenation(word, rest string) int {
+	if rest == "" || rest[0] == ' ' {
+		return 0
+	}
+	hyphen, size := utf8.DecodeRuneInString(rest)
+	if strings.HasSuffix(word, "\u00ad") && hyphen == '\n' { // it was read as a letter
+		hyphen, size = '\u00ad', 0
+	}
+	line, endsLine := strings.CutPrefix(rest[size:], "\n")
+	next, _ := utf8.DecodeRuneInString(line)
+	if !endsLine || !strings.ContainsRune(hyphens, hyphen) || !unicode.IsLower(next) {
+		return 0
+	}
+	return size + len("\n")
 }
 
 // sight is how many bytes to each side of a word are read to judge it. It keeps the search linear.
@@ -92,13 +113,18 @@ func (t token) startsSentence() bool {
 // as "Long" and "May" are. In doubt it is the name.
 func ReadsAsName(text string, start, end int) bool {
 	t := token{text, start, end}
+	return t.followsTitle() || !notPeople.has(t.String()) && t.readsAsName()
+}
+
+// readsAsName is ReadsAsName for a word that is known to be of a person's name.
+func (t token) readsAsName() bool {
 	word := t.String()
 	first, _ := utf8.DecodeRuneInString(word)
 	length := utf8.RuneCountInString(word)
 	switch {
 	case t.followsTitle():
 		return true
-	case particles.has(word) && (unicode.IsLower(first) || !isListedName(word)), notPeople.has(word):
+	case particles.has(word) && (unicode.IsLower(first) || !isListedName(word)):
 		return false
 	case unicode.IsLower(first):
 		return length > 3 && !detect.IsCommonWord(word)
@@ -110,6 +136,7 @@ func ReadsAsName(text string, start, end int) bool {
 
 const (
 	months wordList = " march april may june august "
+	days   wordList = " monday tuesday wednesday thursday friday saturday sunday "
 	// auxiliaries are verbs that are names too, and that headings and clauses in capitals are full of.
 	auxiliaries wordList = " will may can "
 	// objects follow a verb or a noun at the start of a sentence, and hardly ever a name.
@@ -138,6 +165,26 @@ func (t token) isOrdinaryUse() bool {
 		return isAllCapitals(after.String()) && !strings.HasSuffix(after.String(), "ED") // as in WILL AGREED
 	}
 	return t.startsSentence() && objects.has(after.String())
+}
+
+// endsPlaceName reports whether a surname is the last word of "in Hyde Park" or "at 40 Main Street".
+func (t token) endsPlaceName() bool {
+	const (
+		places       wordList = " street lane park hill hall square church lake beach bridge grove "
+		prepositions wordList = " in at near "
+	)
+	if !places.has(t.String()) {
+		return false
+	}
+	name, gap := t.previous()
+	preposition, between := name.previous()
+	_, gapAfter := t.next()
+	hasNumber := isNumeral(strings.Trim(between, " ")) && between != " "
+	isProper := between == " " && !detect.IsCommonWord(name.String()) && !ranks.has(name.String())
+	isOwner := strings.IndexFunc(gapAfter, isApostrophe) == 0
+	isPlaced := gap == " " && prepositions.has(preposition.String()) && !t.followsTitle() && !isOwner
+	return isPlaced && isCapitalised(name.String()) &&
+		(hasNumber || isProper && kindOfName(name.String(), t.String()) == detect.Location)
 }
 
 // isFamily reports whether a word makes a surname of the one before it, as in "the Grant family".

@@ -17,6 +17,7 @@ import (
 type People struct {
 	persons []person
 	forms   map[string][]form // by token.key
+	heads   map[string]bool   // the starts of their words, after which a line may break
 }
 
 type person struct {
@@ -28,6 +29,8 @@ type person struct {
 	variants []string
 	// nicknames count only beside another word of the name.
 	nicknames []string
+	// needsTitle says that it is a person only where a title stands before the surname at least once.
+	needsTitle bool
 }
 
 // A form is a token that may stand for a person.
@@ -38,10 +41,11 @@ type form struct {
 
 // NewPeople prepares those of the values that are persons' names. The cost of a search does not depend on their number.
 func NewPeople(values []Value) *People {
-	people := &People{forms: map[string][]form{}, persons: make([]person, 0, len(values))}
+	people := &People{forms: map[string][]form{}, heads: map[string]bool{}, persons: make([]person, 0, len(values))}
 	for i, value := range values {
-		if name, ok := personNamedBy(value.Text); ok {
-			people.persons = append(people.persons, person{value: int32(i), kind: value.Kind})
+		if name, is := personNamedBy(value.Text); is != nobody {
+			p := person{value: int32(i), kind: value.Kind, needsTitle: is == possibly}
+			people.persons = append(people.persons, p)
 			people.addForms(&people.persons[len(people.persons)-1], name)
 		}
 	}
@@ -62,6 +66,9 @@ func (people *People) addForms(p *person, name Name) {
 	}
 	for _, key := range p.variants {
 		add(key, false)
+		for end := range key {
+			people.heads[key[:end]] = end > 0
+		}
 	}
 	if len(p.words) == 1 {
 		return
@@ -99,6 +106,8 @@ type mention struct {
 	isNamesake bool
 	// bearer is an initial that is not the person's, and the shared word: "s brennan". It may be empty.
 	bearer string
+	// isTitled says that it has the surname, and follows a title.
+	isTitled bool
 }
 
 // Find returns the mentions of the people in the parts, and the indexes of the values whose person is
@@ -110,9 +119,13 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 	}
 	mentions := make([][]placedMention, len(parts))
 	parallel.Each(len(parts), func(i int) { mentions[i] = people.inPart(parts[i]) })
-	namesakes, hasNamesake := map[string]bool{}, map[*person]bool{}
+	people.addHyphenated(parts, mentions)
+	namesakes, hasNamesake, hasTitle := map[string]bool{}, map[*person]bool{}, map[*person]bool{}
 	for _, list := range mentions {
 		for _, m := range list {
+			if m.isTitled {
+				hasTitle[m.person] = true
+			}
 			if m.isNamesake {
 				namesakes[m.bearer], hasNamesake[m.person] = true, true
 			}
@@ -120,7 +133,7 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 	}
 	for i, list := range mentions {
 		for _, m := range list {
-			if m.isNamesake || m.bearer != "" && namesakes[m.bearer] {
+			if m.isNamesake || m.bearer != "" && namesakes[m.bearer] || m.needsTitle && !hasTitle[m.person] {
 				continue
 			}
 			count := len(hits[i])
@@ -136,7 +149,8 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 
 // AreIn reports whether a text, such as a file's name, mentions any of the people.
 func (people *People) AreIn(text string) bool {
-	return slices.ContainsFunc(people.mentionsIn(text, false), func(m mention) bool { return !m.isNamesake })
+	isSure := func(m mention) bool { return !m.isNamesake && (m.isTitled || !m.needsTitle) }
+	return slices.ContainsFunc(people.mentionsIn(text, false), isSure)
 }
 
 type placedMention struct {
@@ -249,6 +263,7 @@ func (people *People) misreadAs(t token) (forms []form) {
 // appendWithin finds a name inside a longer token: BrennanReport, the Brennans, or brennanfamily in an address.
 func (people *People) appendWithin(list []mention, t token, key []byte) []mention {
 	const longest = 64
+	list = people.appendFamily(list, t, key)
 	if len(key) <= shortestDistinct || len(key) > longest {
 		return list
 	}
@@ -277,6 +292,25 @@ func (people *People) appendWithin(list []mention, t token, key []byte) []mentio
 				if (isPlural || isAddress) && !isOwnWord && !detect.IsCommonWord(string(inner)) {
 					list = append(list, withEmail(mention{person: f.person, start: t.start, end: t.end}, t))
 				}
+			}
+		}
+	}
+	return list
+}
+
+// appendFamily finds "the Parks" and "the Joneses", though the surname is short or an ordinary word.
+func (people *People) appendFamily(list []mention, t token, key []byte) []mention {
+	if len(key) < len("Lis") || key[len(key)-1] != 's' || !isCapitalised(t.String()) {
+		return list
+	}
+	for _, ending := range [...]string{"s", "es"} {
+		surname, isPlural := bytes.CutSuffix(key, []byte(ending))
+		for _, f := range people.forms[string(surname)] {
+			before, _ := t.previous()
+			after, gap := t.next()
+			isOfTitle := gap == " " && isCapitalised(after.String()) // the Parks Department
+			if isPlural && before.key() == "the" && !isOfTitle && string(surname) == f.words[len(f.words)-1] {
+				list = append(list, mention{person: f.person, start: t.start, end: t.end})
 			}
 		}
 	}

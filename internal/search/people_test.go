@@ -42,6 +42,13 @@ func TestAPersonIsFoundInEveryForm(t *testing.T) {
 			"«Bill Cooper» is «William Cooper», «will@home.example» and «wcooper@corp.example». Goodwill, willing.",
 			"Will Smith met Alice Cooper. The «Cooper» file.",
 		},
+		"Della Street": {
+			"«Della Street» came. «Street» signed. «STREET, DELLA» M. and «D. Street». «Della»’s reply. Paul Street objects.",
+			"She crossed the street at 40 Main Street, at Attorney «Street»'s door. I looked at Plaintiff «Street».",
+		},
+		"Dean Park":             {"On Tuesday «Park» wrote. He walks in Hyde Park.", "The «Parks» sued the Parks Department."},
+		"Golden Bank":           {"Ms «Bank» came, and «Bank» left.", "The Bank is Golden."},
+		"Xq Featherstonehaugh":  {"«Feather‐\nstone\u00ad\nhaugh» left."},
 		"May Long":              {"On 5 May 2024, and in May, «May» may stay long. May I? Mrs «Long» and mrs «long»."},
 		"Brennan, Kyle":         {"«Kyle» and «K. Brennan»"},
 		"Dr. Zoë Müller":        {"«Zoe», «MULLER», «Mueller» and «zmueller@corp.example»"},

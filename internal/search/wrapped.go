@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lacuna-mcp/lacuna/detect"
@@ -11,7 +12,9 @@ import (
 // addWrapped adds the two halves of each text that wraps round something else on the pages.
 func (a *askedTexts) addWrapped(parts []*doc.Part, hits Hits) {
 	for b := range structure.Breaks(parts) {
-		a.across(parts, b.Upper, b.Lower, hits)
+		if b.IsApart {
+			a.across(parts, b.Upper, b.Lower, hits)
+		}
 	}
 	for i := range hits {
 		hits[i] = sorted(hits[i])
@@ -41,4 +44,50 @@ func (a *askedTexts) mayBreakAfter(text string) bool {
 	const longestHyphen = len("‐")
 	end := text[max(len(text)-longestHyphen, 0):]
 	return text != "" && (a.anyPhrase || strings.ContainsAny(end, "-‐‑–\u00ad"))
+}
+
+// addHyphenated adds the two halves of each name that is hyphenated over a line end on the pages,
+// whatever its case and whatever reads in between.
+func (people *People) addHyphenated(parts []*doc.Part, mentions [][]placedMention) {
+	if !slices.ContainsFunc(parts, people.mayBreakIn) {
+		return
+	}
+	for b := range structure.Breaks(parts) {
+		line := parts[b.Upper.Part].Slice(b.Upper.Span)
+		first := strings.TrimRight(line, hyphens)
+		if first == line {
+			continue
+		}
+		for _, m := range people.mentionsIn(first+parts[b.Lower.Part].Slice(b.Lower.Span), false) {
+			if m.start >= len(first) || m.end <= len(first) {
+				continue
+			}
+			upper, lower := b.Upper, b.Lower
+			upper.Start, lower.End = upper.Start+int32(m.start), lower.Start+int32(m.end-len(first))
+			for _, half := range [...]structure.Piece{upper, lower} {
+				h := Hit{Span: half.Span, Kind: m.kind, Value: m.value, Partial: true}
+				mentions[half.Part] = append(mentions[half.Part], placedMention{m, h})
+			}
+		}
+	}
+}
+
+// mayBreakIn reports whether a page has the start of a name and then a hyphen that ends a word.
+func (people *People) mayBreakIn(part *doc.Part) bool {
+	if part.Page == 0 {
+		return false
+	}
+	for _, hyphen := range hyphens {
+		end := 0
+		for piece := range strings.SplitAfterSeq(part.Text, string(hyphen)) {
+			end += len(piece)
+			if end == len(part.Text) || !isSpace(part.Text[end]) {
+				continue
+			}
+			if head, _ := (token{part.Text, end, end}).previous(); people.heads[head.key()] {
+				return true
+			}
+		}
+	}
+	return false
 }

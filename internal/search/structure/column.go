@@ -46,11 +46,8 @@ func (r *reader) openColumns(row []cell, kind rowKind, ahead page) {
 		if c.label == nil || c.isUsed || c.isValue {
 			continue
 		}
-		opened := column{
-			label: c.label, left: c.Left, right: c.Right, from: -math.MaxFloat32, to: math.MaxFloat32,
-			bottom: c.Bottom, height: c.Bottom - row[0].Top, isHeading: kind.allWordy, inPlace: c.inPlace,
-		}
-		opened.fitBetween(row)
+		opened := newColumn(c, row)
+		opened.isHeading = kind.allWordy
 		if r.onPage { // headings of one and of two lines are not level
 			opened.height = max(opened.height, row[0].height())
 			for _, other := range slices.Concat(r.recent, ahead[:min(len(ahead), rowsKept)]) {
@@ -65,6 +62,16 @@ func (r *reader) openColumns(row []cell, kind rowKind, ahead page) {
 		r.columns = append(r.columns[max(len(r.columns)+1-mostColumns, 0):], opened)
 	}
 	r.recent = append(r.recent[:copy(r.recent, r.recent[max(len(r.recent)+1-rowsKept, 0):])], row)
+}
+
+// newColumn returns the column of a label in a row.
+func newColumn(c *cell, row []cell) column {
+	opened := column{
+		label: c.label, left: c.Left, right: c.Right, from: -math.MaxFloat32, to: math.MaxFloat32,
+		bottom: c.Bottom, height: c.Bottom - row[0].Top, inPlace: c.inPlace,
+	}
+	opened.fitBetween(row)
+	return opened
 }
 
 func isNoHeading(c cell) bool { return !isWordy(c.text) && !isYear(c.text) || isSentence(c.text) }
@@ -173,11 +180,42 @@ func (r *reader) nameCells(c *column, cells []cell) (found bool) {
 	}
 	for i := range cells {
 		below := &cells[i]
-		if below.label == nil && !below.isValue && c.trusts(below.text) && r.name(c.label, below) {
+		if r.onPage && c.isHeading && r.nameShare(c, below) {
+			found = true
+		} else if below.label == nil && !below.isValue && c.trusts(below.text) && r.name(c.label, below) {
 			found, c.form = true, formOf(below.text)
 		}
 	}
 	return found
+}
+
+// nameShare names the end of a cell that starts left of its heading. On a page, a number set to
+// the right of its column and a text set to the left of the next are as close as two words.
+func (r *reader) nameShare(c *column, joined *cell) bool {
+	const slack = 2.5 // letters; they are not all as wide
+	piece := joined.pieces[0]
+	text := r.textOf(piece)
+	if joined.Left >= c.left || len(text) > longestLabel {
+		return false
+	}
+	letter := joined.width() / float32(len(text))
+	for at := 1; at < len(text); at++ {
+		left := joined.Left + letter*float32(at)
+		followsNumber := at > 1 && text[at-1] == ' ' && isDigit(text[at-2])
+		if !followsNumber || left < c.left-slack*letter || left > c.right {
+			continue
+		}
+		share := cell{pieces: []Piece{piece}, text: text[at:]}
+		share.pieces[0].Start += int32(at)
+		if _, end := r.read(c.label, text); end > at { // the whole cell is one value
+			break
+		}
+		if c.trusts(share.text) && r.name(c.label, &share) {
+			c.form = formOf(share.text)
+			return true
+		}
+	}
+	return false
 }
 
 // trusts reports whether a value may still be the column's.

@@ -46,13 +46,24 @@ func (r *reader) classify(row []cell) rowKind {
 // names and addresses, since almost any words could be one.
 func isInSentence(c *cell) bool {
 	const mostWords = 5
-	text, _, _ := strings.Cut(c.text, " (")
+	text, _, _ := strings.Cut(withoutItemMark(c.text), " (")
 	takesWords := c.label.Kind == detect.Person || c.label.Kind == detect.Address
 	if !takesWords && !c.label.Vague || strings.HasSuffix(text, ":") {
 		return false
 	}
-	return startsLower(c.label.Text) || countWords(text) > mostWords || strings.ContainsAny(text[len(text)-1:], ",;") ||
+	return startsLower(text) || countWords(text) > mostWords || strings.ContainsAny(text[len(text)-1:], ",;") ||
 		takesWords && strings.HasSuffix(text, ".")
+}
+
+// withoutItemMark drops the "e" or "12a." by which a form numbers a label.
+func withoutItemMark(text string) string {
+	const longestMark = len("12a.")
+	mark, rest, _ := strings.Cut(text, " ")
+	isMark := len(strings.Trim(mark, "().")) == 1 || len(mark) <= longestMark && countDigits(mark) > 0
+	if isMark && startsUpper(rest) {
+		return rest
+	}
+	return text
 }
 
 // startsHeading reports whether a cell takes its column away from the heading above it.
@@ -133,6 +144,37 @@ func (r *reader) nameRightOf(label *cell, row []cell) (found bool) {
 		found, i = found || taken > 0, i+max(taken, 1)
 	}
 	return found
+}
+
+// nameAbove gives each label on a page the value just above it, as on a form that has its
+// labels under the lines. The value must be clearly nearer than whatever is below the label.
+func (r *reader) nameAbove(row []cell) {
+	const nearer = 1.5
+	for i := range row {
+		c := &row[i]
+		if c.label == nil || c.isUsed || c.isValue {
+			continue
+		}
+		reach := c.height()
+		if c.below != nil {
+			reach = min(reach, (c.below.Top-c.Bottom)/nearer)
+		}
+		line := newColumn(c, row)
+		for _, above := range slices.Backward(r.recent) {
+			first, end := overlapping(above, c.Left, c.Right)
+			if first == end {
+				first, end = line.nearest(above, first)
+			}
+			if first == end {
+				continue
+			}
+			value := &above[first]
+			if c.Top-value.Bottom <= reach && value.label == nil && !r.nameBoxes(&line, above, first) {
+				r.name(c.label, value)
+			}
+			break
+		}
+	}
 }
 
 // pairAnyway reads a cell of a grid after the one on its left, if the two look like a line of a form.

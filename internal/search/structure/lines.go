@@ -155,7 +155,11 @@ func (r *reader) noteLineNumbers(p page) {
 }
 
 // A Break is the end of a line on a page, and the start of one that may continue it.
-type Break struct{ Upper, Lower Piece }
+type Break struct {
+	Upper, Lower Piece
+	// IsApart says that other text reads in between.
+	IsApart bool
+}
 
 // Breaks yields the breaks in all pages.
 func Breaks(parts []*doc.Part) iter.Seq[Break] {
@@ -167,18 +171,17 @@ func Breaks(parts []*doc.Part) iter.Seq[Break] {
 			}
 			for p, before := range pagesOf(parts, run) {
 				p.eachBreak(before, func(upper, lower *cell, _ bool) {
-					b, isApart := breakBetween(parts, upper, lower)
-					wantsMore = wantsMore && (!isApart || yield(b))
+					wantsMore = wantsMore && yield(breakBetween(parts, upper, lower))
 				})
 			}
 		}
 	}
 }
 
-// breakBetween returns two lines as far as the tabs around them, and whether any other text reads in between.
-func breakBetween(parts []*doc.Part, upper, lower *cell) (_ Break, isApart bool) {
+// breakBetween returns two lines as far as the tabs around them.
+func breakBetween(parts []*doc.Part, upper, lower *cell) Break {
 	const context = 200 // bytes on each side that can be part of one value, or its label
-	b := Break{upper.pieces[0], lower.pieces[0]}
+	b := Break{Upper: upper.pieces[0], Lower: lower.pieces[0]}
 	above, below := parts[b.Upper.Part], parts[b.Lower.Part]
 	// A number in the margin may be as close as the next word.
 	hasOwnNumber := isLineNumber(firstWord(upper.text)) && !isNumber(upper.text)
@@ -187,7 +190,7 @@ func breakBetween(parts []*doc.Part, upper, lower *cell) (_ Break, isApart bool)
 		b.Lower.Start += int32(len(number)) + 1
 	}
 	inOrder := b.Upper.Part == b.Lower.Part && b.Upper.End <= b.Lower.Start
-	isApart = !inOrder || b.Lower.Start-b.Upper.End > 1
+	b.IsApart = !inOrder || b.Lower.Start-b.Upper.End > 1
 
 	from := max(b.Upper.End-context, above.Blocks[b.Upper.Block].Start)
 	b.Upper.Start = from + int32(strings.LastIndexAny(above.Text[from:b.Upper.End], "\t\n")) + 1
@@ -196,7 +199,7 @@ func breakBetween(parts []*doc.Part, upper, lower *cell) (_ Break, isApart bool)
 		rest = rest[:n]
 	}
 	b.Lower.End = b.Lower.Start + int32(len(rest))
-	return b, isApart
+	return b
 }
 
 // isNextNumber reports whether a line's number follows another, on its page or as the first of the next.

@@ -134,6 +134,7 @@ func (r *reader) readPages(tables []*table) {
 			kind := r.classify(row)
 			r.nameBelow(row, kind, i < pageEdge || i >= len(p)-pageEdge)
 			r.nameBeside(row)
+			r.nameAbove(row)
 			r.nameByField(row)
 			r.openColumns(row, kind, p[i+1:])
 		}

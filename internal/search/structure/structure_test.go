@@ -136,6 +136,7 @@ func TestValuesWrapOnPages(t *testing.T) {
 		"in a cell":       "Item|Detail|Note\nFirst|«536-22-»|kept on\nclaim|«8147»|file",
 		"three lines":     "Item|Detail|Note\nFirst|«536-»|kept\nclaim|«22-»|on\nmade|«8147»|file",
 		"at no hyphen":    "Item|SSN|Note\nFirst|«536228»|kept on\nclaim|«147»|file",
+		"a date":          "Item|Date of birth|Note\nFirst|«Septem»|kept\nclaim|«ber 23,»|on\nmade|«1986»|file",
 		"e-mail address":  "Item|Detail|Note\nFirst|«rosalind.ok»|kept\nclaim|«onkwo@exa»|on\nmade|«mple.com»|file",
 		"numbered lines":  fmt.Sprintf(numbered, "It is given as «536-22-»", "«8147»"),
 		"label on a line": fmt.Sprintf(numbered, "The Social Security number is", "«536228147»"),
@@ -216,5 +217,38 @@ func TestNumberFormatHidesTheRest(t *testing.T) {
 		if !strings.Contains(repaired, "Stores\t[REDACTED]") {
 			t.Errorf("%+v: a repair left %q", c, repaired)
 		}
+	}
+}
+
+func TestLayoutsOfPrintedForms(t *testing.T) {
+	at := pdftest.Text
+	for name, c := range map[string]struct{ content, stays string }{
+		"labels under their lines": {
+			at(72, 700, "04 / 17 / 1981") + at(72, 686, "Date of birth") + at(300, 700, "D4471920") + at(260, 686, "Driver's license"),
+			"/ / Date of birth Driver's license",
+		},
+		"labels over their values": {
+			at(72, 700, "Hired") + at(72, 686, "06/01/2020") + at(72, 666, "Date of birth") + at(72, 652, "04/17/1981"),
+			"Hired 06/01/2020 Date of birth",
+		},
+		"a lettered box": {
+			at(72, 700, "e Employee's first name and initial") + at(80, 686, "TAMSIN R"), "e Employee's first name and initial",
+		},
+		"columns that touch": {
+			at(72, 700, "Pay") + at(150, 700, "Birth date") + at(113, 686, "41255 03/01/1960"), "Pay Birth date 41255",
+		},
+	} {
+		var f pdftest.File
+		f.Page(c.content, "", "")
+		t.Run(name, func(t *testing.T) { assertRemoves(t, f.Bytes(), c.stays) })
+	}
+}
+
+func TestNameIsHyphenatedOverALineNumber(t *testing.T) {
+	desk := tooltest.New(t).WithoutOCR()
+	file := asPDF("11|The clerk then read the form to Mr. Bren-\n12|nan, and then to the witness BREN-\n13|NAN again.")
+	result := desk.Redact(file, plan.Request{Texts: []string{"Kyle Brennan"}})
+	if text := strings.ToLower(desk.Text(result.File, false).Text()); strings.Contains(text, "bren") || strings.Contains(text, "nan") {
+		t.Errorf("left %q", text)
 	}
 }

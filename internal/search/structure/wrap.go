@@ -48,7 +48,7 @@ func (r *reader) joinLines(first *cell) {
 	for n := len(lines); n > 1; n-- {
 		for _, joiner := range joiners {
 			phrase := Phrase{Label: label.Text, Pieces: lines[:n], Joiner: joiner}
-			if joiner == "" && !isCode {
+			if joiner == "" && label.Kind == detect.Person {
 				continue
 			}
 			text := r.join(phrase)
@@ -84,7 +84,8 @@ func (r *reader) joinAt(upper, lower *cell, isFar bool) {
 	if !endsProse && !endsInHyphen(end) && countDigits(end) == 0 && !mayBeStreet(upper.text, lower.text) {
 		return
 	}
-	b, isApart := breakBetween(r.parts, upper, lower)
+	b := breakBetween(r.parts, upper, lower)
+	isApart := b.IsApart
 	phrase := Phrase{Pieces: []Piece{b.Upper, b.Lower}, Joiner: "\n", Evidence: Wrapped}
 	start := firstWord(r.textOf(b.Lower))
 	hasDigits := countDigits(end) > 0 && countDigits(start) > 0

@@ -124,7 +124,7 @@ func (b *Builder) writeChunk(c *chunk) {
 		g, start := &glyphs[i], int32(len(b.text))
 		switch {
 		case g.Space:
-			if n := len(b.text); g.Text != "" && n > 0 && b.text[n-1] > ' ' {
+			if n := len(b.text); n > 0 && b.text[n-1] > ' ' && partsWords(b.page.Scene, g) {
 				b.text = append(b.text, ' ')
 			}
 		case !c.intricate:
@@ -173,6 +173,14 @@ func (b *Builder) writeIntricate(i int32, c *chunk) int32 {
 		b.text = append(b.text, g.Text...)
 	}
 	return start
+}
+
+// partsWords reports whether a blank glyph is a space. Chromium also draws
+// one for a soft hyphen or a zero-width character, which /ActualText then gives.
+func partsWords(scene *content.Scene, g *content.Glyph) bool {
+	actual := scene.Spans[scene.Runs[g.Run].Span].ActualText
+	isUnseen := func(r rune) bool { return unicode.Is(unicode.Cf, r) }
+	return g.Text != "" && (actual == "" || strings.TrimFunc(actual, isUnseen) != "")
 }
 
 // standsFor reports whether a glyph has no text of its own, so that /ActualText says what it shows.

@@ -24,6 +24,7 @@ func TestText(t *testing.T) {
 	for name, c := range map[string]struct{ stream, want string }{
 		"kerns and gaps":           {show("[(Wa) 40 (ter) -280 (fall) -3000 (cell)] TJ"), "Water fall\tcell"},
 		"letter-spacing":           {show("3 Tc (CARLO) Tj 0 Tc (S) Tj"), "CARLOS"},
+		"a soft hyphen":            {show("(Bren) Tj /Span<</ActualText<feff00ad>>>BDC [( ) 278] TJ EMC (nan) Tj"), "Brennan"},
 		"a ligature":               {show("(So) Tj /F4 12 Tf <01> Tj /F1 12 Tf (a) Tj"), "Sofia"},
 		"a separate accent":        {show("(Jos) Tj /F4 12 Tf [<02> 580] TJ /F1 12 Tf (e) Tj"), "José"},
 		"false bold":               {show("[(A) 650 (An) 540 (nn)] TJ"), "Ann"},

@@ -52,7 +52,7 @@ func (b *Builder) chain(scene *content.Scene) {
 			g := &scene.Glyphs[i]
 			if g.Space {
 				if c != nil {
-					c.last, spaced = i+1, spaced || g.Text != ""
+					c.last, spaced = i+1, spaced || partsWords(scene, g)
 				}
 				continue
 			}
