@@ -29,6 +29,9 @@ func newView(original string) view {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(original[i:])
+		if r == '_' { // with the rest of its rule
+			size = len(original[i:]) - len(strings.TrimLeft(original[i:], "_ "))
+		}
 		if plain, changed := respell(r, text(original).at(i-1), text(original).at(i+size)); changed {
 			if done == 0 {
 				out.Grow(len(original))
@@ -55,8 +58,10 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 	switch {
 	case r > '\u00ad' && r < '\u0600': // letters, for the most part
 		return "", false
-	case r == '_': // see isRuleInNumber
+	case r == '_' && (strings.IndexByte(" /(", before) >= 0 || after == '/' || after == ')'):
 		return "", true
+	case r == '_': // a space still parts two values
+		return " ", true
 	case r == '\r' && after == '\n':
 		return "", true
 	case r == '\r', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
@@ -87,15 +92,14 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 	return "", false
 }
 
-// isRuleInNumber reports whether the underscore at i is what is left of a blank
-// that was typed over, between a digit and a printed mark: "__05__/__06__/1950".
+// isRuleInNumber reports whether the underscore at i is what is left of a blank that a number
+// was typed over, as in "__05__/__06__/1950" and "_4_ _1_ _2_". One alone joins two words.
 func (t text) isRuleInNumber(i int) bool {
-	const longest = 12
+	const longest, ofNumber = 12, "0123456789-/()"
 	isRule := func(c byte) bool { return c == '_' || c == ' ' }
-	before, after := t.spanBack(i, longest, isRule)-1, t.span(i, longest, isRule)
-	isMarkAfter := t.isAny(after, "-/") && isDigit(t.at(t.span(after+1, longest, isRule)))
-	isMarkBefore := t.isAny(before, "-/") && isDigit(t.at(t.spanBack(before, longest, isRule)-1))
-	return isDigit(t.at(before)) && isMarkAfter || isMarkBefore && isDigit(t.at(after))
+	start, end := t.spanBack(i, longest, isRule), t.span(i, longest, isRule)
+	isJoint := end-start == 1 && isDigit(t.at(start-1)) && isDigit(t.at(end))
+	return t.isAny(start-1, ofNumber) && t.isAny(end, ofNumber) && !isJoint
 }
 
 // original moves a finding from the view to the original text.

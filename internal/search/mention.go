@@ -12,6 +12,9 @@ import (
 func (f form) mentionAt(t token) (mention, bool) {
 	m, word := mention{person: f.person, start: t.start, end: t.end}, t.String()
 	_, isAddress := t.address()
+	if f.isRank {
+		return m, t.standsAlone() && t.readsAsName()
+	}
 	if f.isHandle {
 		const shortest = 4
 		m.isFull = true
@@ -87,6 +90,14 @@ func (p *person) reach(t token, step func(token) (token, string)) token {
 		at = next
 	}
 	return reached
+}
+
+// standsAlone reports whether a word is no part of "Justice Bell", "the Justice" or "Department of Justice".
+func (t token) standsAlone() bool {
+	before, gapBefore := t.previous()
+	after, gapAfter := t.next()
+	isLed := articles.has(before.String()) || before.key() == "of" || isCapitalised(before.String())
+	return !(gapBefore == " " && isLed) && !(gapAfter == " " && isCapitalised(after.String()))
 }
 
 // isWordOfOneLetter reports whether a token is "I" or "A" without an initial's full stop.

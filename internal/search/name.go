@@ -135,6 +135,9 @@ func personNamedBy(text string) (name Name, _ likelihood) {
 	}
 	name = ParseName(strings.TrimSpace(text))
 	name.Words = slices.DeleteFunc(name.Words, suffixes.has)
+	if at := slices.Index(name.Words, "st"); at > 0 && at < len(name.Words)-1 { // Mary St. John
+		name.Words = slices.Delete(name.Words, at, at+1)
+	}
 	if len(name.Words) > 1 && ranks.has(name.Words[0]) {
 		name.Title, name.Words = name.Words[0], name.Words[1:]
 	}

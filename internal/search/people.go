@@ -37,6 +37,7 @@ type person struct {
 type form struct {
 	*person
 	isHandle bool // it is several words or initials run together, as in kbrennan
+	isRank   bool // it stood before the surname, and may be a rank or a given name
 }
 
 // NewPeople prepares those of the values that are persons' names. The cost of a search does not depend on their number.
@@ -54,7 +55,7 @@ func NewPeople(values []Value) *People {
 
 func (people *People) addForms(p *person, name Name) {
 	add := func(key string, isHandle bool) {
-		if f := (form{p, isHandle}); !slices.Contains(people.forms[key], f) {
+		if f := (form{person: p, isHandle: isHandle}); !slices.Contains(people.forms[key], f) {
 			people.forms[key] = append(people.forms[key], f)
 		}
 	}
@@ -71,6 +72,9 @@ func (people *People) addForms(p *person, name Name) {
 		}
 	}
 	if len(p.words) == 1 {
+		if ranks.has(name.Title) && detect.IsGivenName(name.Title) { // Justice Bell may be no judge
+			people.forms[name.Title] = append(people.forms[name.Title], form{person: p, isRank: true})
+		}
 		return
 	}
 	p.nicknames = nicknamesOf(p.words[0])

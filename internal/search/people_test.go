@@ -47,6 +47,8 @@ func TestAPersonIsFoundInEveryForm(t *testing.T) {
 			"She crossed the street at 40 Main Street, at Attorney «Street»'s door. I looked at Plaintiff «Street».",
 		},
 		"Dean Park":             {"On Tuesday «Park» wrote. He walks in Hyde Park.", "The «Parks» sued the Parks Department."},
+		"Justice Bell":          {"Justice «Bell» sued. «Justice» was fired by the Department of Justice, said Justice Thomas."},
+		"Mary St. John":         {"Ms. St. «John» left St. Louis. «Mary» smiled."},
 		"Golden Bank":           {"Ms «Bank» came, and «Bank» left.", "The Bank is Golden."},
 		"Xq Featherstonehaugh":  {"«Feather‐\nstone\u00ad\nhaugh» left."},
 		"May Long":              {"On 5 May 2024, and in May, «May» may stay long. May I? Mrs «Long» and mrs «long»."},

@@ -86,7 +86,8 @@ func (r *reader) joinToLabelAbove(c *cell) {
 		}
 		text, top = above.text+" "+text, above.Top
 		label := r.labelOf(text)
-		if label == nil || c.label != nil && !startsLower(c.text) {
+		isWhole := c.label != nil && !startsLower(c.text) && lastWord(above.text) != "of"
+		if label == nil || isWhole {
 			continue
 		}
 		c.label = label
@@ -144,37 +145,6 @@ func (r *reader) nameRightOf(label *cell, row []cell) (found bool) {
 		found, i = found || taken > 0, i+max(taken, 1)
 	}
 	return found
-}
-
-// nameAbove gives each label on a page the value just above it, as on a form that has its
-// labels under the lines. The value must be clearly nearer than whatever is below the label.
-func (r *reader) nameAbove(row []cell) {
-	const nearer = 1.5
-	for i := range row {
-		c := &row[i]
-		if c.label == nil || c.isUsed || c.isValue {
-			continue
-		}
-		reach := c.height()
-		if c.below != nil {
-			reach = min(reach, (c.below.Top-c.Bottom)/nearer)
-		}
-		line := newColumn(c, row)
-		for _, above := range slices.Backward(r.recent) {
-			first, end := overlapping(above, c.Left, c.Right)
-			if first == end {
-				first, end = line.nearest(above, first)
-			}
-			if first == end {
-				continue
-			}
-			value := &above[first]
-			if c.Top-value.Bottom <= reach && value.label == nil && !r.nameBoxes(&line, above, first) {
-				r.name(c.label, value)
-			}
-			break
-		}
-	}
 }
 
 // pairAnyway reads a cell of a grid after the one on its left, if the two look like a line of a form.

@@ -73,6 +73,8 @@ type reader struct {
 	columns []column
 	recent  [][]cell // the rows just above, the nearest last
 	tall    []cell   // the labels that reach down beside the next row
+	// hasCaptions says that a label of this grid or page has named the value above it.
+	hasCaptions bool
 }
 
 // Read returns the readings of the parts of a document, and of the files in it.
@@ -109,7 +111,9 @@ func (r *reader) wantsAny(tables []*table) bool {
 	return false
 }
 
-func (r *reader) start(onPage bool) { r.onPage, r.columns, r.recent, r.tall = onPage, nil, nil, nil }
+func (r *reader) start(onPage bool) {
+	r.onPage, r.columns, r.recent, r.tall, r.hasCaptions = onPage, nil, nil, nil, false
+}
 
 func (r *reader) readGrid(t *table) {
 	r.start(false)
@@ -119,6 +123,7 @@ func (r *reader) readGrid(t *table) {
 		r.putHeadings(&headings, row)
 		r.nameBelow(row, kind, false)
 		r.nameBeside(row)
+		r.nameAbove(row)
 		r.nameWithin(row)
 		r.takeHeadings(&headings, row, kind)
 		r.openColumns(row, kind, nil)
@@ -129,7 +134,7 @@ func (r *reader) readGrid(t *table) {
 func (r *reader) readPages(tables []*table) {
 	r.start(true)
 	for p, before := range pagesOf(r.parts, tables) {
-		r.recent, r.tall = nil, nil
+		r.recent, r.tall, r.hasCaptions = nil, nil, false
 		for i, row := range p {
 			kind := r.classify(row)
 			r.nameBelow(row, kind, i < pageEdge || i >= len(p)-pageEdge)

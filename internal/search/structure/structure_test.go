@@ -122,6 +122,7 @@ func TestTablesReadAlikeInEveryFormat(t *testing.T) {
 		"labels part-way":   "Dept|Site\nStores|Annex\nSSN|Date of birth\n«536228147»|«1961-03-14»\nGrade|Start date\n4|2020-06-01",
 		"down the side":     "Detail|One|Two|Three\nPassport no.|«533380006»|N/A|«C01X00T47»\nSalary|148200|151000|139000",
 		"heading of two":    "Cost|Social Security|Date of\ncentre|number|birth\nStores|«536228147»|«03/14/1961»",
+		"captions":          "«377410926»|«05/22/1968»\n(SSN)|(Date of birth)\n01/02/2026|«A5512093»\nDate signed|Passport no.",
 		"gaps in a column":  "Dept|MRN|Paid\nStores|«7700137»|4100\nStores|Closed|Waived\nStores|«7700174»|4101",
 	} {
 		for format, render := range map[string]func(string) []byte{"word": asWord, "sheet": asSheet, "pdf": asPDF} {
@@ -136,6 +137,7 @@ func TestValuesWrapOnPages(t *testing.T) {
 		"in a cell":       "Item|Detail|Note\nFirst|«536-22-»|kept on\nclaim|«8147»|file",
 		"three lines":     "Item|Detail|Note\nFirst|«536-»|kept\nclaim|«22-»|on\nmade|«8147»|file",
 		"at no hyphen":    "Item|SSN|Note\nFirst|«536228»|kept on\nclaim|«147»|file",
+		"a tall heading":  "|Date\nName|of|Note\n|Birth\n|«January»\n|«5, 2016»\n|«March»\n|«7, 1990»",
 		"a date":          "Item|Date of birth|Note\nFirst|«Septem»|kept\nclaim|«ber 23,»|on\nmade|«1986»|file",
 		"e-mail address":  "Item|Detail|Note\nFirst|«rosalind.ok»|kept\nclaim|«onkwo@exa»|on\nmade|«mple.com»|file",
 		"numbered lines":  fmt.Sprintf(numbered, "It is given as «536-22-»", "«8147»"),

@@ -168,6 +168,9 @@ func (r *reader) labelOf(text string) *detect.Label {
 	if words, _, _ := strings.Cut(text, " ("); countWords(words) > mostWords && !strings.HasSuffix(text, ":") {
 		return nil
 	}
+	if isBracketed(text) {
+		text = text[1 : len(text)-1]
+	}
 	if label, ok := detect.LabelOf(text); ok {
 		entry.label = new(label)
 	}
