@@ -24,7 +24,8 @@ func newView(original string) view {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(original); {
-		if c := original[i]; c < utf8.RuneSelf && c != '\r' && c != '\f' && (c != '_' || !text(original).isRuleInNumber(i)) {
+		c := original[i]
+		if c < utf8.RuneSelf && c != '\r' && c != '\f' && (c != '_' || !text(original).isRuleInNumber(i)) {
 			i++
 			continue
 		}

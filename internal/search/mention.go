@@ -97,7 +97,8 @@ func (t token) standsAlone() bool {
 	before, gapBefore := t.previous()
 	after, gapAfter := t.next()
 	isLed := articles.has(before.String()) || before.key() == "of" || isCapitalised(before.String())
-	return !(gapBefore == " " && isLed) && !(gapAfter == " " && isCapitalised(after.String()))
+	isJoined := gapBefore == " " && isLed || gapAfter == " " && isCapitalised(after.String())
+	return !isJoined
 }
 
 // isWordOfOneLetter reports whether a token is "I" or "A" without an initial's full stop.

@@ -226,7 +226,8 @@ func TestLayoutsOfPrintedForms(t *testing.T) {
 	at := pdftest.Text
 	for name, c := range map[string]struct{ content, stays string }{
 		"labels under their lines": {
-			at(72, 700, "04 / 17 / 1981") + at(72, 686, "Date of birth") + at(300, 700, "D4471920") + at(260, 686, "Driver's license"),
+			at(72, 700, "04 / 17 / 1981") + at(72, 686, "Date of birth") +
+				at(300, 700, "D4471920") + at(260, 686, "Driver's license"),
 			"/ / Date of birth Driver's license",
 		},
 		"labels over their values": {
@@ -234,7 +235,8 @@ func TestLayoutsOfPrintedForms(t *testing.T) {
 			"Hired 06/01/2020 Date of birth",
 		},
 		"a lettered box": {
-			at(72, 700, "e Employee's first name and initial") + at(80, 686, "TAMSIN R"), "e Employee's first name and initial",
+			at(72, 700, "e Employee's first name and initial") + at(80, 686, "TAMSIN R"),
+			"e Employee's first name and initial",
 		},
 		"columns that touch": {
 			at(72, 700, "Pay") + at(150, 700, "Birth date") + at(113, 686, "41255 03/01/1960"), "Pay Birth date 41255",
@@ -250,7 +252,8 @@ func TestNameIsHyphenatedOverALineNumber(t *testing.T) {
 	desk := tooltest.New(t).WithoutOCR()
 	file := asPDF("11|The clerk then read the form to Mr. Bren-\n12|nan, and then to the witness BREN-\n13|NAN again.")
 	result := desk.Redact(file, plan.Request{Texts: []string{"Kyle Brennan"}})
-	if text := strings.ToLower(desk.Text(result.File, false).Text()); strings.Contains(text, "bren") || strings.Contains(text, "nan") {
+	text := strings.ToLower(desk.Text(result.File, false).Text())
+	if strings.Contains(text, "bren") || strings.Contains(text, "nan") {
 		t.Errorf("left %q", text)
 	}
 }
