@@ -131,6 +131,8 @@ type answer struct {
 	NotScanned []gap
 	Coverage   struct{ NotScanned []gap }
 
+	TextsNotFound []int
+
 	json    []byte
 	printed string
 	failed  bool

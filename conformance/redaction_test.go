@@ -50,6 +50,18 @@ func redact(t *testing.T, f *file, m mode) (answer, *file) {
 		args["kinds"] = []string{}
 	}
 	got := fullEdition.call(t, f, "redact_document", args)
+	if slices.ContainsFunc(got.TextsNotFound, func(i int) bool { return f.plants[i].kind == wordsKind }) {
+		// A model cannot match some of a hidden text. It must be told so, and a person can.
+		if got.Verdict != "incomplete" {
+			t.Errorf("a text was not found, and the verdict is %s", got.Verdict)
+		}
+		output = filepath.Join(filepath.Dir(output), "by-hand."+f.format.name)
+		command := []string{"redact", f.path(), "--output", output}
+		for _, text := range texts {
+			command = append(command, "--text", text)
+		}
+		got = run(t, f, command...)
+	}
 	data, err := os.ReadFile(output)
 	if err != nil {
 		return got, nil

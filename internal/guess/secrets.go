@@ -21,8 +21,15 @@ type Secrets struct {
 	parts []*doc.Part
 	// Values are the identifiers and terms.
 	Values search.Hits
+	// shown has the values as a reader sees them. Hidden letters that adjoin one make a longer one in Values.
+	shown map[place]bool
 	// names are the people in hidden text. A whole name matches there, as a whole identifier does.
 	names search.Hits
+}
+
+type place struct {
+	part int
+	doc.Span
 }
 
 // SecretsIn finds them. Its work does not depend on any guess, so its time tells nothing of one.
@@ -30,8 +37,14 @@ func SecretsIn(parts []*doc.Part, terms []detect.Provider) *Secrets {
 	hidesText := func(part *doc.Part) bool {
 		return len(part.Hidden) > 0 || slices.ContainsFunc(part.Blocks, func(b doc.Block) bool { return isConcealed(part, b) })
 	}
-	s := &Secrets{parts: parts, names: make(search.Hits, len(parts))}
-	s.Values = search.Detect(parts, search.Query{Kinds: detect.IdentifierKinds(), Terms: terms}).Merged()
+	s := &Secrets{parts: parts, names: make(search.Hits, len(parts)), shown: map[place]bool{}}
+	values := search.Detect(parts, search.Query{Kinds: detect.IdentifierKinds(), Terms: terms})
+	for i, h := range values.All() {
+		if len(parts[i].Hidden) > 0 && !h.Partial && h.IsShown(parts[i]) {
+			s.shown[place{i, h.Span}] = true
+		}
+	}
+	s.Values = values.Merged()
 	if slices.ContainsFunc(parts, hidesText) {
 		s.names = search.Detect(parts, search.Query{Kinds: []detect.Kind{detect.Person}, Only: hidesText}).Merged()
 	}
@@ -45,7 +58,7 @@ func (s *Secrets) Whole(hits search.Hits, texts []search.Value) search.Hits {
 		cutsValue := slices.ContainsFunc(s.ValuesAt(part, h.Span), func(value search.Hit) bool {
 			return !s.holds(part, h.Span, value.Span) || value.Partial && !value.IsPartOf(text)
 		})
-		return !cutsValue && !s.CutsHidden(part, h.Span)
+		return s.shown[place{part, h.Span}] || !cutsValue && !s.CutsHidden(part, h.Span)
 	})
 }
 

@@ -10,8 +10,11 @@ import (
 // Ledger returns where a model's guesses at documents are counted.
 func Ledger(env *job.Env) guess.Ledger { return guess.Ledger(env.Settings.StateDir) }
 
-// Hash returns the name by which the ledger knows a document.
+// Hash returns the name by which the ledger knows a document. One that is unread answers no guess, and has none.
 func Hash(d *doc.Document) (string, error) {
+	if d.Unread {
+		return "", nil
+	}
 	data, err := d.Source.Bytes()
 	return audit.Hash(data), err
 }

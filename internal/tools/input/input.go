@@ -78,7 +78,12 @@ func open(env *job.Env, path string, read func(*doc.Source) (*doc.Document, erro
 		return nil, err
 	}
 	defer file.Close()
-	return read(doc.NewSource(path, file, file.Size(), func() ([]byte, error) { return file.ReadAll(files.MaxSize) }))
+	source := doc.NewSource(path, file, file.Size(), func() ([]byte, error) { return file.ReadAll(files.MaxSize) })
+	d, err := read(source)
+	if err == nil && !d.Unread && !env.CLI {
+		_, err = source.Bytes() // for Hash, while the file is open
+	}
+	return d, err
 }
 
 // Read reads a source with the program's formats, and its one reader of pictures.

@@ -70,7 +70,7 @@ func protect(ctx context.Context, env *job.Env, in protectRequest) (out protectR
 		}
 	}
 	p := s.Protect(source, in.Categories, in.Path != "", env.Providers...)
-	if !isModelsOwn && !slices.Contains(s.Files, source.SHA256) {
+	if !isModelsOwn && source.SHA256 != "" && !slices.Contains(s.Files, source.SHA256) {
 		s.Files = append(s.Files, source.SHA256)
 		s.Shown(p.Text)
 	}
