@@ -24,11 +24,15 @@ func newView(original string) view {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(original); {
-		if c := original[i]; c < utf8.RuneSelf && c != '\r' && c != '\f' {
+		c := original[i]
+		if c < utf8.RuneSelf && c != '\r' && c != '\f' && (c != '_' || !text(original).isRuleInNumber(i)) {
 			i++
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(original[i:])
+		if r == '_' { // with the rest of its rule
+			size = len(original[i:]) - len(strings.TrimLeft(original[i:], "_ "))
+		}
 		if plain, changed := respell(r, text(original).at(i-1), text(original).at(i+size)); changed {
 			if done == 0 {
 				out.Grow(len(original))
@@ -55,6 +59,10 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 	switch {
 	case r > '\u00ad' && r < '\u0600': // letters, for the most part
 		return "", false
+	case r == '_' && (strings.IndexByte(" /(", before) >= 0 || after == '/' || after == ')'):
+		return "", true
+	case r == '_': // a space still parts two values
+		return " ", true
 	case r == '\r' && after == '\n':
 		return "", true
 	case r == '\r', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
@@ -83,6 +91,16 @@ func respell(r rune, before, after byte) (plain string, changed bool) {
 		return norm.NFKC.String(string(r)), true
 	}
 	return "", false
+}
+
+// isRuleInNumber reports whether the underscore at i is what is left of a blank that a number
+// was typed over, as in "__05__/__06__/1950" and "_4_ _1_ _2_". One alone joins two words.
+func (t text) isRuleInNumber(i int) bool {
+	const longest, ofNumber = 12, "0123456789-/()"
+	isRule := func(c byte) bool { return c == '_' || c == ' ' }
+	start, end := t.spanBack(i, longest, isRule), t.span(i, longest, isRule)
+	isJoint := end-start == 1 && isDigit(t.at(start-1)) && isDigit(t.at(end))
+	return t.isAny(start-1, ofNumber) && t.isAny(end, ofNumber) && !isJoint
 }
 
 // original moves a finding from the view to the original text.

@@ -12,6 +12,9 @@ import (
 func (f form) mentionAt(t token) (mention, bool) {
 	m, word := mention{person: f.person, start: t.start, end: t.end}, t.String()
 	_, isAddress := t.address()
+	if f.isRank {
+		return m, t.standsAlone() && t.readsAsName()
+	}
 	if f.isHandle {
 		const shortest = 4
 		m.isFull = true
@@ -21,12 +24,13 @@ func (f form) mentionAt(t token) (mention, bool) {
 	}
 	first, last := f.reach(t, token.previous), f.reach(t, token.next)
 	m.start, m.end = first.start, last.end
+	m.isTitled = first.followsTitle() && t.key() == f.words[len(f.words)-1]
 	m.isFull = len(f.words) == 1 || f.isOwn(first) && f.isOwn(last) && first.key() != last.key()
 	if first != last && m.isFull {
 		return withEmail(m, t), true
 	}
 	namesAddress := t.isMailbox() || isAddress && !detect.IsCommonWord(word)
-	if !namesAddress && !ReadsAsName(t.in, t.start, t.end) {
+	if !namesAddress && (!t.readsAsName() || t.endsPlaceName()) {
 		return m, false
 	}
 	if len(f.words) > 1 {
@@ -86,6 +90,15 @@ func (p *person) reach(t token, step func(token) (token, string)) token {
 		at = next
 	}
 	return reached
+}
+
+// standsAlone reports whether a word is no part of "Justice Bell", "the Justice" or "Department of Justice".
+func (t token) standsAlone() bool {
+	before, gapBefore := t.previous()
+	after, gapAfter := t.next()
+	isLed := articles.has(before.String()) || before.key() == "of" || isCapitalised(before.String())
+	isJoined := gapBefore == " " && isLed || gapAfter == " " && isCapitalised(after.String())
+	return !isJoined
 }
 
 // isWordOfOneLetter reports whether a token is "I" or "A" without an initial's full stop.
@@ -175,7 +188,7 @@ func isOthersGivenName(t token) bool {
 	before, gap := t.previous()
 	isOpener := openers.has(word) && (t.startsSentence() || isAllCapitals(word))
 	isPlace := gap == " " && beforePlaces.has(before.String()) && before.startsSentence()
-	isDate := months.has(word) && t.isOrdinaryUse()
+	isDate := days.has(word) || months.has(word) && t.isOrdinaryUse()
 	return !isOpener && !isPlace && !isDate
 }
 
@@ -188,7 +201,6 @@ func isOthersSurname(given, t token) bool {
 		}
 		t = next
 	}
-	const days wordList = " monday tuesday wednesday thursday friday saturday sunday "
 	word := t.String()
 	next, gap := t.next()
 	isLabel := strings.HasPrefix(gap, ":")

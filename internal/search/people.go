@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,7 @@ import (
 type People struct {
 	persons []person
 	forms   map[string][]form // by token.key
+	heads   map[string]bool   // the starts of their words, after which a line may break
 }
 
 type person struct {
@@ -27,20 +29,24 @@ type person struct {
 	variants []string
 	// nicknames count only beside another word of the name.
 	nicknames []string
+	// needsTitle says that it is a person only where a title stands before the surname at least once.
+	needsTitle bool
 }
 
 // A form is a token that may stand for a person.
 type form struct {
 	*person
 	isHandle bool // it is several words or initials run together, as in kbrennan
+	isRank   bool // it stood before the surname, and may be a rank or a given name
 }
 
 // NewPeople prepares those of the values that are persons' names. The cost of a search does not depend on their number.
 func NewPeople(values []Value) *People {
-	people := &People{forms: map[string][]form{}, persons: make([]person, 0, len(values))}
+	people := &People{forms: map[string][]form{}, heads: map[string]bool{}, persons: make([]person, 0, len(values))}
 	for i, value := range values {
-		if name, ok := personNamedBy(value.Text); ok {
-			people.persons = append(people.persons, person{value: int32(i), kind: value.Kind})
+		if name, is := personNamedBy(value.Text); is != nobody {
+			p := person{value: int32(i), kind: value.Kind, needsTitle: is == possibly}
+			people.persons = append(people.persons, p)
 			people.addForms(&people.persons[len(people.persons)-1], name)
 		}
 	}
@@ -49,7 +55,7 @@ func NewPeople(values []Value) *People {
 
 func (people *People) addForms(p *person, name Name) {
 	add := func(key string, isHandle bool) {
-		if f := (form{p, isHandle}); !slices.Contains(people.forms[key], f) {
+		if f := (form{person: p, isHandle: isHandle}); !slices.Contains(people.forms[key], f) {
 			people.forms[key] = append(people.forms[key], f)
 		}
 	}
@@ -61,8 +67,14 @@ func (people *People) addForms(p *person, name Name) {
 	}
 	for _, key := range p.variants {
 		add(key, false)
+		for end := range key {
+			people.heads[key[:end]] = end > 0
+		}
 	}
 	if len(p.words) == 1 {
+		if ranks.has(name.Title) && detect.IsGivenName(name.Title) { // Justice Bell may be no judge
+			people.forms[name.Title] = append(people.forms[name.Title], form{person: p, isRank: true})
+		}
 		return
 	}
 	p.nicknames = nicknamesOf(p.words[0])
@@ -98,6 +110,8 @@ type mention struct {
 	isNamesake bool
 	// bearer is an initial that is not the person's, and the shared word: "s brennan". It may be empty.
 	bearer string
+	// isTitled says that it has the surname, and follows a title.
+	isTitled bool
 }
 
 // Find returns the mentions of the people in the parts, and the indexes of the values whose person is
@@ -109,9 +123,13 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 	}
 	mentions := make([][]placedMention, len(parts))
 	parallel.Each(len(parts), func(i int) { mentions[i] = people.inPart(parts[i]) })
-	namesakes, hasNamesake := map[string]bool{}, map[*person]bool{}
+	people.addHyphenated(parts, mentions)
+	namesakes, hasNamesake, hasTitle := map[string]bool{}, map[*person]bool{}, map[*person]bool{}
 	for _, list := range mentions {
 		for _, m := range list {
+			if m.isTitled {
+				hasTitle[m.person] = true
+			}
 			if m.isNamesake {
 				namesakes[m.bearer], hasNamesake[m.person] = true, true
 			}
@@ -119,7 +137,7 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 	}
 	for i, list := range mentions {
 		for _, m := range list {
-			if m.isNamesake || m.bearer != "" && namesakes[m.bearer] {
+			if m.isNamesake || m.bearer != "" && namesakes[m.bearer] || m.needsTitle && !hasTitle[m.person] {
 				continue
 			}
 			count := len(hits[i])
@@ -135,7 +153,8 @@ func (people *People) Find(parts []*doc.Part) (hits Hits, present map[int32]bool
 
 // AreIn reports whether a text, such as a file's name, mentions any of the people.
 func (people *People) AreIn(text string) bool {
-	return slices.ContainsFunc(people.mentionsIn(text, false), func(m mention) bool { return !m.isNamesake })
+	isSure := func(m mention) bool { return !m.isNamesake && (m.isTitled || !m.needsTitle) }
+	return slices.ContainsFunc(people.mentionsIn(text, false), isSure)
 }
 
 type placedMention struct {
@@ -156,6 +175,9 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 		}
 	}
 	for _, r := range readings {
+		if !isScanned(part) && !people.mayBeIn(r.text) {
+			continue
+		}
 		for _, m := range people.mentionsIn(r.text, isScanned(part)) {
 			add(m, r.inPart(hitAt(m.kind, m.start, m.end)))
 		}
@@ -167,6 +189,29 @@ func (people *People) inPart(part *doc.Part) (list []placedMention) {
 		}
 	}
 	return list
+}
+
+// mayBeIn is false only for a text whose letters, run together, hold none of the forms.
+// That is much quicker to tell than going word by word, while the forms are few.
+func (people *People) mayBeIn(text string) bool {
+	const fewForms = 32
+	if len(people.forms) > fewForms {
+		return true
+	}
+	letters := make([]byte, 0, len(text))
+	for _, r := range text {
+		if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
+			letters = append(letters, byte(lower))
+		} else if r >= utf8.RuneSelf && isLetter(r) {
+			return true // it may fold to any of them
+		}
+	}
+	for key := range people.forms {
+		if bytes.Contains(letters, []byte(key)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isMachinesWord reports whether a program chose a word, as it does the Light of the style "Light Grid".
@@ -235,6 +280,7 @@ func (people *People) misreadAs(t token) (forms []form) {
 // appendWithin finds a name inside a longer token: BrennanReport, the Brennans, or brennanfamily in an address.
 func (people *People) appendWithin(list []mention, t token, key []byte) []mention {
 	const longest = 64
+	list = people.appendFamily(list, t, key)
 	if len(key) <= shortestDistinct || len(key) > longest {
 		return list
 	}
@@ -263,6 +309,25 @@ func (people *People) appendWithin(list []mention, t token, key []byte) []mentio
 				if (isPlural || isAddress) && !isOwnWord && !detect.IsCommonWord(string(inner)) {
 					list = append(list, withEmail(mention{person: f.person, start: t.start, end: t.end}, t))
 				}
+			}
+		}
+	}
+	return list
+}
+
+// appendFamily finds "the Parks" and "the Joneses", though the surname is short or an ordinary word.
+func (people *People) appendFamily(list []mention, t token, key []byte) []mention {
+	if len(key) < len("Lis") || key[len(key)-1] != 's' || !isCapitalised(t.String()) {
+		return list
+	}
+	for _, ending := range [...]string{"s", "es"} {
+		surname, isPlural := bytes.CutSuffix(key, []byte(ending))
+		for _, f := range people.forms[string(surname)] {
+			before, _ := t.previous()
+			after, gap := t.next()
+			isOfTitle := gap == " " && isCapitalised(after.String()) // the Parks Department
+			if isPlural && before.key() == "the" && !isOfTitle && string(surname) == f.words[len(f.words)-1] {
+				list = append(list, mention{person: f.person, start: t.start, end: t.end})
 			}
 		}
 	}

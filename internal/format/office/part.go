@@ -53,6 +53,7 @@ type Part struct {
 	blanked bool   // by an earlier redaction
 	uses    []pictureUse
 	unread  [][]ocr.Unread // by page or frame
+	patches []picturePatch
 }
 
 // The documented codes for what a redaction takes out besides values.

@@ -55,7 +55,7 @@ func noteStamps(page *Page, spans []doc.HiddenSpan) {
 			shownSizes[sizeOf(run)] = true
 		}
 	}
-	patches := page.Patches[:min(len(page.Patches), maxMarks)]
+	patches := indexMarks(page.Patches)
 	for i := range spans {
 		h := &spans[i]
 		items := page.Between(int(h.Start), int(h.End))
@@ -66,7 +66,7 @@ func noteStamps(page *Page, spans []doc.HiddenSpan) {
 		hasRoom := func(patch sight.Mark) bool {
 			return patch.Bounds.Contains(text.Centre()) && patch.Bounds.Area() > leastSpare*leastSpare*text.Area()
 		}
-		h.Stamped = !shownSizes[sizeOf(run)] && slices.ContainsFunc(patches, hasRoom)
+		h.Stamped = !shownSizes[sizeOf(run)] && patches.anyAt(text, hasRoom)
 	}
 }
 
@@ -173,7 +173,7 @@ func spansIn(page *Page, line []layout.Item, first, last int, cause doc.Hiding) 
 			inLine = before || after
 		}
 		hidden.InPicture = run.Picture > 0
-		hidden.InGap = inLine && !hidden.InPicture
+		hidden.InGap = inLine && !hidden.InPicture && !page.View.InWatermark[lead.Glyph]
 		if hidden.End > hidden.Start {
 			spans = append(spans, hidden)
 		}

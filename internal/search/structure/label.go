@@ -20,7 +20,7 @@ func (r *reader) classify(row []cell) rowKind {
 	for i := range row {
 		c := &row[i]
 		c.isWordy = isWordy(c.text)
-		kind.allWordy = kind.allWordy && (c.isWordy && !(r.onPage && isSentence(c.text)) || isYear(c.text))
+		kind.allWordy = kind.allWordy && (c.isWordy && (!r.onPage || !isSentence(c.text)) || isYear(c.text))
 	}
 	mayEndLabels := r.onPage || kind.allWordy || len(row) == 1
 	for i := range row {
@@ -46,13 +46,24 @@ func (r *reader) classify(row []cell) rowKind {
 // names and addresses, since almost any words could be one.
 func isInSentence(c *cell) bool {
 	const mostWords = 5
-	text, _, _ := strings.Cut(c.text, " (")
+	text, _, _ := strings.Cut(withoutItemMark(c.text), " (")
 	takesWords := c.label.Kind == detect.Person || c.label.Kind == detect.Address
 	if !takesWords && !c.label.Vague || strings.HasSuffix(text, ":") {
 		return false
 	}
-	return startsLower(c.label.Text) || countWords(text) > mostWords || strings.ContainsAny(text[len(text)-1:], ",;") ||
+	return startsLower(text) || countWords(text) > mostWords || strings.ContainsAny(text[len(text)-1:], ",;") ||
 		takesWords && strings.HasSuffix(text, ".")
+}
+
+// withoutItemMark drops the "e" or "12a." by which a form numbers a label.
+func withoutItemMark(text string) string {
+	const longestMark = len("12a.")
+	mark, rest, _ := strings.Cut(text, " ")
+	isMark := len(strings.Trim(mark, "().")) == 1 || len(mark) <= longestMark && countDigits(mark) > 0
+	if isMark && startsUpper(rest) {
+		return rest
+	}
+	return text
 }
 
 // startsHeading reports whether a cell takes its column away from the heading above it.
@@ -75,7 +86,8 @@ func (r *reader) joinToLabelAbove(c *cell) {
 		}
 		text, top = above.text+" "+text, above.Top
 		label := r.labelOf(text)
-		if label == nil || c.label != nil && !startsLower(c.text) {
+		isWhole := c.label != nil && !startsLower(c.text) && lastWord(above.text) != "of"
+		if label == nil || isWhole {
 			continue
 		}
 		c.label = label
@@ -219,8 +231,8 @@ func (r *reader) read(label *detect.Label, text string) (start, end int) {
 		isValue = countDigits(text) > 0 && !isSentence(text)
 	case detect.Person:
 		rest := strings.TrimSpace(text[end:])
-		isValue = isValue && (rest == "" || strings.ContainsAny(rest[:1], "(,") || countDigits(rest) > 0 || !strings.Contains(rest, " "))
-		isValue = isValue && !startsLower(rest)
+		isNote := !strings.Contains(rest, " ") || strings.ContainsAny(rest[:1], "(,") || countDigits(rest) > 0
+		isValue = isValue && isNote && !startsLower(rest)
 	}
 	if r.onPage && !isValue {
 		return 0, 0

@@ -69,13 +69,7 @@ func Open(ctx context.Context, env *job.Env, path string, options doc.Options) (
 
 // OpenToEdit is Open for a document that the caller will use up.
 func OpenToEdit(ctx context.Context, env *job.Env, path string, options doc.Options) (*doc.Document, error) {
-	return open(env, path, func(source *doc.Source) (*doc.Document, error) {
-		d, err := Read(ctx, env, source, options)
-		if err == nil && !d.Unread { // a zip archive is read by ranges, and Hash comes after the file is closed
-			_, err = source.Bytes()
-		}
-		return d, err
-	})
+	return open(env, path, func(source *doc.Source) (*doc.Document, error) { return Read(ctx, env, source, options) })
 }
 
 func open(env *job.Env, path string, read func(*doc.Source) (*doc.Document, error)) (*doc.Document, error) {
@@ -84,7 +78,12 @@ func open(env *job.Env, path string, read func(*doc.Source) (*doc.Document, erro
 		return nil, err
 	}
 	defer file.Close()
-	return read(doc.NewSource(path, file, file.Size(), func() ([]byte, error) { return file.ReadAll(files.MaxSize) }))
+	source := doc.NewSource(path, file, file.Size(), func() ([]byte, error) { return file.ReadAll(files.MaxSize) })
+	d, err := read(source)
+	if err == nil && !d.Unread && !env.CLI {
+		_, err = source.Bytes() // for Hash, while the file is open
+	}
+	return d, err
 }
 
 // Read reads a source with the program's formats, and its one reader of pictures.

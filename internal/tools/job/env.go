@@ -75,7 +75,9 @@ func ServerEnv(s *settings.Settings, folders []string) (*Env, error) {
 		values: &sync.Map{}, cache: &cache{}, reported: &atomic.Bool{},
 	}
 	// The tagger is made at first use, when Setup has completed the Env.
-	tagger := sync.OnceValue(func() *filename.Tagger { return filename.NewTagger(s.StateDir, env.SpareKey, env.Withheld) })
+	tagger := sync.OnceValue(func() *filename.Tagger {
+		return filename.NewTagger(s.StateDir, env.SpareKey, env.Withheld)
+	})
 	scope.TagNames(func(name string) string { return tagger().Tag(name) })
 	return env, nil
 }
@@ -135,7 +137,7 @@ func (e *Env) RequireRaw() error {
 // Provide makes value the process's T. It is how Program.Setup hands jobs what
 // their own package must not link, or what it loaded:
 //
-//	job.Provide[raster.Codec](env, codec)
+//	job.Provide(env, policy)
 func Provide[T any](env *Env, value T) {
 	env.values.Store(reflect.TypeFor[T](), func() T { return value })
 }
