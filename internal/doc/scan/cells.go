@@ -41,16 +41,19 @@ func (p Passage) Cells(table int32) []doc.Cell {
 func arrangeInRows(cells []doc.Cell) {
 	middle := func(c doc.Cell) float32 { return (c.Top + c.Bottom) / 2 }
 	slices.SortStableFunc(cells, func(a, b doc.Cell) int { return cmp.Compare(middle(a), middle(b)) })
-	for first, next := 0, 0; first < len(cells); first = next {
+	for first := 0; first < len(cells); {
 		lead := cells[first]
 		top := lead.Top
 		if first > 0 { // large type must not rise above the row before
 			top = max(top, cells[first-1].Top+1)
 		}
 		isInRow := func(c doc.Cell) bool { return middle(c)-middle(lead) <= rowSlack*(lead.Bottom-lead.Top) }
-		for next = first; next == first || next < len(cells) && isInRow(cells[next]); next++ {
+		next := first + 1
+		cells[first].Top = top
+		for ; next < len(cells) && isInRow(cells[next]); next++ {
 			cells[next].Top = top
 		}
 		slices.SortStableFunc(cells[first:next], func(a, b doc.Cell) int { return cmp.Compare(a.Left, b.Left) })
+		first = next
 	}
 }

@@ -63,7 +63,8 @@ func around(words []Word) geom.Quad {
 	}
 	side, line := max(sideMargin*height, leastMargin), max(lineMargin*height, leastMargin)
 	left, right, top, bottom := box.X0-side, box.X1+side, box.Y0-line, box.Y1+line
-	return geom.Quad{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}.Transform(toPicture)
+	level := geom.Quad{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}
+	return level.Transform(toPicture)
 }
 
 // axesOf returns the matrices between a picture and a space in which text that runs in a direction is level.

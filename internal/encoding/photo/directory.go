@@ -108,10 +108,11 @@ func (d Directory) Pieces(offsetsTag, lengthsTag uint16) (pieces [][]byte, end i
 
 // The tags that point to a picture's data.
 const (
-	TagStrips, TagStripLengths = 273, 279
-	tagTiles, tagTileLengths   = 324, 325
-	tagJPEG, tagJPEGLength     = 513, 514
-	tagInteroperability        = 0xA005
+	TagStrips                = 273
+	TagStripLengths          = 279
+	tagTiles, tagTileLengths = 324, 325
+	tagJPEG, tagJPEGLength   = 513, 514
+	tagInteroperability      = 0xA005
 )
 
 // End returns the offset past all that the directory uses: itself, its values, its pixels and its Exif.

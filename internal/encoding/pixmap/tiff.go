@@ -15,11 +15,20 @@ import (
 
 // The tags of TIFF 6.0, and the one for Photoshop's layers.
 const (
-	TagSubfileType, TagWidth, TagHeight               = 254, 256, 257
-	TagBitsPerSample, TagCompression, TagPhotometric  = 258, 259, 262
-	TagOrientation, TagSamples, TagRowsPerStrip       = 274, 277, 278
-	TagXResolution, TagYResolution, TagResolutionUnit = 282, 283, 296
-	TagPredictor, TagExtraSamples                     = 317, 338
+	TagSubfileType    = 254
+	TagWidth          = 256
+	TagHeight         = 257
+	TagBitsPerSample  = 258
+	TagCompression    = 259
+	TagPhotometric    = 262
+	TagOrientation    = 274
+	TagSamples        = 277
+	TagRowsPerStrip   = 278
+	TagXResolution    = 282
+	TagYResolution    = 283
+	TagResolutionUnit = 296
+	TagPredictor      = 317
+	TagExtraSamples   = 338
 
 	tagFillOrder, tagPlanar, tagT4Options = 266, 284, 292
 	tagTileWidth, tagTileHeight           = 322, 323
@@ -27,7 +36,11 @@ const (
 )
 
 // The fax codings among the values of TagCompression.
-const compressionRuns, compressionT4, CompressionT6 = 2, 3, 4
+const (
+	compressionRuns = 2
+	compressionT4   = 3
+	CompressionT6   = 4
+)
 
 func (f *File) readTIFF() (end int, err error) {
 	pages, isWhole := photo.Directories(f.Data, MaxFrames+1)

@@ -96,7 +96,8 @@ func (f *File) readWebP() (end int, err error) {
 // webpPatch reads the head of an animation's frame.
 func webpPatch(head []byte) patch {
 	corner, size := image.Pt(uint24(head), uint24(head[3:])).Mul(2), image.Pt(uint24(head[6:])+1, uint24(head[9:])+1)
-	return patch{area: image.Rectangle{Max: size}.Add(corner), disposal: disposal(head[15] & 1), replaces: head[15]&2 != 0}
+	flags := head[15]
+	return patch{area: image.Rectangle{Max: size}.Add(corner), disposal: disposal(flags & 1), replaces: flags&2 != 0}
 }
 
 // webpDecoder gives the library a file with nothing but one picture's chunks.

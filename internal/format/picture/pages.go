@@ -91,7 +91,8 @@ func hasDetail(picture image.Image, quad geom.Quad) bool {
 	const edge = 1.0 // pixels
 	across, down := edge/max(quad[1].Sub(quad[0]).Len(), 2*edge), edge/max(quad[3].Sub(quad[0]).Len(), 2*edge)
 	darkest, lightest := 0xFF, 0
-	for _, row := range pixmap.Rows(quad.Part(geom.Rect{X0: across, Y0: down, X1: 1 - across, Y1: 1 - down}), picture.Bounds()) {
+	inside := quad.Part(geom.Rect{X0: across, Y0: down, X1: 1 - across, Y1: 1 - down})
+	for _, row := range pixmap.Rows(inside, picture.Bounds()) {
 		for x := row.Min.X; x < row.Max.X; x++ {
 			pixel := picture.At(x, row.Min.Y)
 			_, _, _, alpha := pixel.RGBA()

@@ -50,7 +50,8 @@ func encodeLossless(picture *image.NRGBA) []byte {
 	for alphabet := range codes {
 		codes[alphabet] = w.putCodes(counts[alphabet][:])
 	}
-	walk(residues, func(alphabet, symbol int) { w.put(codes[alphabet][symbol].bits, codes[alphabet][symbol].length) }, w.put)
+	putSymbol := func(alphabet, symbol int) { w.put(codes[alphabet][symbol].bits, codes[alphabet][symbol].length) }
+	walk(residues, putSymbol, w.put)
 	w.put(0, 7)
 	return w.data
 }

@@ -43,7 +43,8 @@ func (w *webpWriter) finish() ([]byte, error) {
 		first, w.flags = append(first, pixmap.Chunk{Kind: "ANIM", Body: body}), w.flags|pixmap.WebPAnimation
 	}
 	if len(first) == 0 { // the simple form, which every decoder reads
-		return pixmap.AppendRIFF(nil, pixmap.Chunk{Kind: "RIFF", Body: pixmap.AppendRIFF([]byte("WEBP"), w.chunks...)}), nil
+		body := pixmap.AppendRIFF([]byte("WEBP"), w.chunks...)
+		return pixmap.AppendRIFF(nil, pixmap.Chunk{Kind: "RIFF", Body: body}), nil
 	}
 	return pixmap.JoinWebP(w.size, w.flags, append(first, w.chunks...)), nil
 }
