@@ -96,7 +96,7 @@ var (
 	xmlFormat = &format{name: "xml", ways: []way{plainSight}, alwaysHasGap: true,
 		write: textBetween("<?xml version=\"1.0\"?>\n<note>\n", "</note>\n")}
 	mailFormat    = &format{name: "eml", ways: []way{plainSight}, alwaysHasGap: true, write: writeMail}
-	pictureFormat = &format{name: "png", alwaysHasGap: true, readOnly: true, write: writeBlankPicture}
+	pictureFormat = &format{name: "png", alwaysHasGap: true, readOnly: true, write: writeTruncatedPicture}
 	binaryFormat  = &format{name: "bin", alwaysHasGap: true, readOnly: true, write: writeUnknownBinary}
 
 	hidingFormats = []*format{pdfFormat, wordFormat, excelFormat, slidesFormat}
@@ -123,10 +123,10 @@ func writeMail(lines []line, _ *file) []byte {
 	return textBetween(head, "--cut\nContent-Transfer-Encoding: base64\n\n"+encoded+"\n--cut--\n")(lines, nil)
 }
 
-func writeBlankPicture([]line, *file) []byte {
+func writeTruncatedPicture([]line, *file) []byte {
 	var out bytes.Buffer
 	mustDo(png.Encode(&out, image.NewGray(image.Rect(0, 0, 8, 8))))
-	return out.Bytes()
+	return out.Bytes()[:out.Len()*2/3]
 }
 
 func writeUnknownBinary([]line, *file) []byte {

@@ -83,7 +83,8 @@ func WithExif(file []byte, orientation uint32, thumbnail []byte) []byte {
 	}
 	block := slices.Concat(
 		[]byte("Exif\x00\x00II*\x00\x08\x00\x00\x00\x01\x00"), entry(pixmap.TagOrientation, orientation),
-		[]byte{second, 0, 0, 0, 2, 0}, entry(513, pixels), entry(514, uint32(len(thumbnail))), make([]byte, 4), thumbnail)
+		[]byte{second, 0, 0, 0, 2, 0}, entry(513, pixels), entry(514, uint32(len(thumbnail))), make([]byte, 4),
+		thumbnail)
 	head := binary.BigEndian.AppendUint16([]byte{0xFF, 0xE1}, uint16(len(block)+2))
 	return slices.Concat(file[:2], head, block, file[2:])
 }
