@@ -49,6 +49,12 @@ const (
 	URL      Kind = "url"
 )
 
+// Kinds that are found only on request, and in pictures. A Detector finds neither.
+const (
+	Face    Kind = "face"
+	Barcode Kind = "barcode"
+)
+
 // Kinds that come from the caller, never from the built-in rules.
 const (
 	Term   Kind = "term"   // a policy entry
@@ -81,8 +87,8 @@ func IdentifierKinds() []Kind { return slices.Clone(identifierKinds) }
 // DefaultKinds returns the identifiers and Person.
 func DefaultKinds() []Kind { return append(IdentifierKinds(), Person) }
 
-// AllKinds returns every kind that the built-in rules find.
-func AllKinds() []Kind { return append(DefaultKinds(), Org, Location, Date, Age, URL) }
+// AllKinds returns every kind that can be asked for.
+func AllKinds() []Kind { return append(DefaultKinds(), Org, Location, Date, Age, URL, Face, Barcode) }
 
 // ParseKinds reads kind names in any letter case, and "all" and "default" for those sets.
 // An item may itself be a comma-separated list. No names give no kinds: the caller picks the default.

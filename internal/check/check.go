@@ -23,6 +23,8 @@ type Report struct {
 	// Identifiers has all that the verdict rests on, seen or not.
 	Identifiers search.Hits
 	Gaps        []doc.Gap
+	// Figures are the barcodes that hold an identifier, and the faces and barcodes that were asked for.
+	Figures []*doc.Figure
 	// LoneMarks are the signatures and stamps, for a person to look at.
 	LoneMarks []doc.LoneMark
 }
@@ -74,12 +76,14 @@ func Judge(d *doc.Document, terms []detect.Provider, more ...detect.Kind) *Repor
 	r := judge(d, parts, search.Detect(parts, identifiers))
 
 	r.Visible = inPlainSight(parts, r.Identifiers)
-	if r.Visible.Count() > 0 {
+	r.Figures = search.Figures(d, identifiers)
+	if r.Visible.Count()+len(r.Figures) > 0 {
 		r.Outcome = Worst(r.Outcome, Review)
 	}
 	if len(more) > 0 { // apart, since a longer value of another kind would displace an identifier
 		identifiers.Kinds = append(identifiers.Kinds, more...)
 		r.Visible = inPlainSight(parts, search.Detect(parts, identifiers))
+		r.Figures = search.Figures(d, identifiers)
 	}
 	return r
 }

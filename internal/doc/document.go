@@ -44,6 +44,8 @@ type Document struct {
 	Embedded []*Embedded
 	// LoneMarks are the signatures and stamps in its pictures.
 	LoneMarks []LoneMark
+	// Figures are its barcodes and, if they were sought, its faces.
+	Figures []*Figure
 
 	// Unread says that nothing of the file could be decoded. Gaps says why.
 	Unread bool
@@ -72,6 +74,8 @@ type Document struct {
 	Source *Source
 	Format *Format   // nil if no format knows the file
 	Host   *Embedded // nil for the outermost file
+	// SoughtFaces says that the outermost file was opened with Options.Faces.
+	SoughtFaces bool
 }
 
 // Pages gives the geometry of a document, which is worked out only on demand.

@@ -15,6 +15,8 @@ type Edit struct {
 	Cuts [][]Cut
 	// Regions are emptied of whatever they hold.
 	Regions []Region
+	// Figures are to be blacked out. Those that are on a page come as Regions instead.
+	Figures []*Figure
 	// Values are those that must survive nowhere, for data that has no Part, such as a binary one.
 	Values Values
 	// ValuesForNames returns those that the file must not use in naming its own things, such as its fonts.

@@ -44,6 +44,8 @@ type Options struct {
 	Only Kind
 	// Vision reads the words in pictures.
 	Vision *vision.Reader
+	// Faces has the faces in pictures found too, which is slow.
+	Faces bool
 	// Budget pays for what a format expands. Open sets it.
 	Budget *guard.Budget
 }

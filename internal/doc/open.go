@@ -27,6 +27,9 @@ type Formats []Format
 // Open reads a file and every file inside it. One that no format knows is Unread, which is no error.
 func (formats Formats) Open(ctx context.Context, source *Source, options Options) (*Document, error) {
 	options.Budget = guard.NewBudget(MaxExpanded)
+	if options.Faces {
+		options.Vision = options.Vision.WithFaces()
+	}
 	d, err := formats.openOutermost(ctx, source, options)
 	if err != nil {
 		return nil, err
@@ -34,6 +37,7 @@ func (formats Formats) Open(ctx context.Context, source *Source, options Options
 	if options.Pages != "" && d.Pages == nil {
 		return nil, &NoPageError{}
 	}
+	d.SoughtFaces = options.Vision.SeeksFaces()
 	n := nest{formats: formats, options: Options{
 		TextOnly: options.TextOnly,
 		Vision:   options.Vision,

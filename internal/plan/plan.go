@@ -49,14 +49,16 @@ type Plan struct {
 	byValue map[string]int32 // items, by folded value
 	found   []placement      // places that are not yet with their items
 	people  *search.People   // those whom the request's texts name
-	sweep   *sweep           // nil when the values that go everywhere have changed
+	// keptFigures are those that an earlier round was told to keep.
+	keptFigures map[figureIdentity]bool
+	sweep       *sweep // nil when the values that go everywhere have changed
 
 	firstRegion int  // the item of the request's first region
 	isRevised   bool // the document is a result, with the editor's own placeholders
 	wholeness
 }
 
-// An Item is one value in all its places, or one leak without text, or one region.
+// An Item is one value in all its places, or one leak without text, one region or one figure.
 type Item struct {
 	ID    int // its index in Plan.Items
 	Kind  detect.Kind
@@ -64,7 +66,9 @@ type Item struct {
 	// Places are where it is in Plan.Document.
 	Places []Place
 	// Region is set instead for an area of a page.
-	Region   *doc.Region
+	Region *doc.Region
+	// Figure is set instead for a face or a barcode.
+	Figure   *doc.Figure
 	Decision Decision
 
 	// everywhere says that the value is the same secret wherever it turns up.
@@ -106,7 +110,8 @@ func (item *Item) goesFrom(place Place) bool { return item.Decision == Remove ||
 func (p *Plan) IsEmpty() bool {
 	for i := range p.Items {
 		item := &p.Items[i]
-		if item.Region != nil && item.Decision == Remove || slices.ContainsFunc(item.Places, item.goesFrom) {
+		isArea := item.Region != nil || item.Figure != nil
+		if isArea && item.Decision == Remove || slices.ContainsFunc(item.Places, item.goesFrom) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ func Propose(ctx context.Context, d *doc.Document, request Request) (*Plan, erro
 		return nil, err
 	}
 	p := &Plan{Request: request, Document: d, Parts: d.AllParts(), byValue: map[string]int32{}}
+	if slices.Contains(request.Kinds, detect.Face) && !d.SoughtFaces {
+		return nil, errors.New("the file was read without looking for faces")
+	}
+	p.keptFigures = map[figureIdentity]bool{}
 	if request.FromModel && len(texts)+len(request.Regions) > 0 {
 		p.secrets, p.splitValues = guess.SecretsIn(p.Parts, p.Terms), map[uint32]bool{}
 		p.detectedInSource = p.detections()
@@ -43,6 +48,7 @@ func Propose(ctx context.Context, d *doc.Document, request Request) (*Plan, erro
 	if p.secrets != nil {
 		p.addOtherPieces(p.secrets.Values)
 	}
+	p.addFigures(nil)
 	p.settle()
 	return p, nil
 }
@@ -59,15 +65,20 @@ func (p *Plan) Revise(d *doc.Document, cleared []string) {
 	for i := range p.Items {
 		p.Items[i].Region = nil
 	}
+	p.releaseFigures()
 	p.addLeaks()
 	p.addCopiesOfCleared(slices.Concat(cleared, p.widened))
 	p.addRecurrences(nil)
 	p.addMentions()
+	p.addFigures(cleared)
 	p.settle()
 }
 
 // Release lets go of the document, until Revise gives the plan another.
-func (p *Plan) Release() { p.Document, p.Parts, p.secrets = nil, nil, nil }
+func (p *Plan) Release() {
+	p.releaseFigures()
+	p.Document, p.Parts, p.secrets = nil, nil, nil
+}
 
 // addDetected adds the values of the kinds that were asked for, and returns where they are.
 func (p *Plan) addDetected() search.Hits {

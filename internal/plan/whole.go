@@ -34,6 +34,10 @@ func (p *Plan) admitted(texts []search.Value) []search.Value {
 	for _, h := range p.secrets.Whole(search.NewValues(texts).Find(p.Parts, nil), texts).All() {
 		admitted[h.Value] = texts[h.Value]
 	}
+	codes := search.CodeParts(p.Document.AllFigures())
+	for _, h := range guess.SecretsIn(codes, p.Terms).Whole(search.NewValues(texts).Find(codes, nil), texts).All() {
+		admitted[h.Value] = texts[h.Value]
+	}
 	mentions, present := search.NewPeople(texts).Find(p.Parts)
 	for _, h := range p.secrets.Whole(mentions, texts).All() {
 		if present[h.Value] {

@@ -14,6 +14,7 @@ type editing struct {
 	root     *doc.Document
 	template doc.Edit
 	cuts     map[*doc.Document][][]doc.Cut
+	figures  []*doc.Figure // of all the documents
 	// inner is what the editors of embedded files have done.
 	inner doc.Receipt
 }
@@ -30,13 +31,24 @@ func newEditing(ctx context.Context, root *doc.Document, cuts [][]doc.Cut, templ
 func (e *editing) editOf(d *doc.Document) *doc.Edit {
 	edit := e.template
 	edit.Cuts, edit.Files = e.cuts[d], e
+	for _, f := range e.figures {
+		switch {
+		case f.Document != d:
+		case f.Page == doc.NoPage:
+			edit.Figures = append(edit.Figures, f)
+		default:
+			edit.Regions = append(edit.Regions, doc.Region{Area: *f.Area(), Reason: string(f.Kind)})
+		}
+	}
 	return &edit
 }
 
 func (e *editing) outermost(regions []doc.Region, seal doc.Sealer) ([]byte, doc.Receipt, error) {
 	edit := e.editOf(e.root)
-	edit.Regions, edit.Seal = regions, seal
+	edit.Regions, edit.Seal = slices.Concat(regions, edit.Regions), seal
 	file, receipt, err := e.root.Format.Edit(e.ctx, e.root, edit)
+	isFigure := func(region int) bool { return region >= len(regions) }
+	receipt.EmptyRegions = slices.DeleteFunc(receipt.EmptyRegions, isFigure)
 	return file, join(receipt, e.inner), err
 }
 
@@ -44,6 +56,15 @@ func (e *editing) outermost(regions []doc.Region, seal doc.Sealer) ([]byte, doc.
 func (e *editing) Affects(file *doc.Embedded) bool {
 	for d := range file.Document.All() {
 		if slices.ContainsFunc(e.cuts[d], func(cuts []doc.Cut) bool { return len(cuts) > 0 }) {
+			return true
+		}
+	}
+	return e.affectsFigure(file)
+}
+
+func (e *editing) affectsFigure(file *doc.Embedded) bool {
+	for d := range file.Document.All() {
+		if slices.ContainsFunc(e.figures, func(f *doc.Figure) bool { return f.Document == d }) {
 			return true
 		}
 	}
@@ -64,7 +85,7 @@ func (e *editing) AffectsContent(file *doc.Embedded) bool {
 			}
 		}
 	}
-	return false
+	return e.affectsFigure(file)
 }
 
 // Rewrite implements doc.FileEditor. A file that its editor refuses is left out, like one that has no editor.

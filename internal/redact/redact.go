@@ -176,6 +176,8 @@ func (r *redaction) edit(ctx context.Context) ([]byte, doc.Receipt, error) {
 		KeepLayout:     r.KeepLayout,
 		NoBoxes:        r.NoBoxes,
 	})
+	e.figures = r.plan.Figures()
+	r.tally.addFigures(e.figures)
 	regions, _ := r.plan.Cleared()
 	return e.outermost(regions, sealer{r, e})
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/search"
 )
@@ -45,4 +46,17 @@ func (t *Tally) add(parts []*doc.Part, cuts [][]doc.Cut) {
 		}
 		t.Values = append(t.Values, removed)
 	}
+}
+
+func (t *Tally) addFigures(figures []*doc.Figure) {
+	t.Count += len(figures)
+	for _, f := range figures {
+		removed := Removed{Kind: string(f.Kind), Preview: detect.Preview(f.Kind, "")}
+		if f.IsOnOuterPage() {
+			removed.Page = new(f.Page)
+		}
+		t.Values = append(t.Values, removed)
+		t.Places = append(t.Places, search.Sighting{Source: f.Source(), Kind: f.Kind, Preview: removed.Preview, Count: 1})
+	}
+	t.Values, t.Places = t.Values[:min(len(t.Values), MaxListed)], t.Places[:min(len(t.Places), MaxListed)]
 }

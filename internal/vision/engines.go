@@ -57,7 +57,7 @@ func (t tesseract) Read(ctx context.Context, gray *image.Gray, hint ocr.Hint) (o
 	return ocr.Reading{Words: words}, err
 }
 
-// Faces returns the boxes of the upright faces in a picture, in its own coordinates, whichever engine reads words.
+// Faces returns the boxes of the faces in a picture, in its own coordinates, whichever engine reads words.
 // In a build without models its error is models.ErrAbsent.
 func (r *Reader) Faces(ctx context.Context, picture image.Image) ([]image.Rectangle, error) {
 	switch {
@@ -72,5 +72,5 @@ func (r *Reader) Faces(ctx context.Context, picture image.Image) ([]image.Rectan
 	if err != nil {
 		return nil, fmt.Errorf("this build's model of faces cannot be loaded: %w", err)
 	}
-	return finder.Find(ctx, picture)
+	return finder.FindAll(ctx, picture)
 }

@@ -31,6 +31,9 @@ type Reader struct {
 	program string
 	// standIn, if set, takes the place of both engines.
 	standIn Engine
+	// seeksFaces is set in the twin, which WithFaces returns.
+	seeksFaces bool
+	twin       lazy[*Reader]
 
 	mu         sync.Mutex
 	remembered map[[sha256.Size]byte]func() (ocr.Reading, error)

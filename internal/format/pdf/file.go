@@ -10,6 +10,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/content"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/cos"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/sight"
+	"github.com/lacuna-mcp/lacuna/internal/vision"
 )
 
 // File is a PDF that has been read. It is safe for concurrent use until it is edited.
@@ -45,6 +46,9 @@ type pageFacts struct {
 	// viewerDrawn are the fields and text boxes whose appearance is left to the viewer.
 	viewerDrawn []cos.Value
 	fields      []fieldPosition
+	figures     []vision.Figure
+	// noFigures says why faces could not be sought.
+	noFigures error
 	// unread is the writing in its pictures that could not be read.
 	unread sight.Unread
 
@@ -90,8 +94,12 @@ func (f *File) readPageFacts(ctx context.Context) error {
 		}
 		pages = append(pages, page)
 	}
+	finder := &sight.FigureFinder{Vision: f.ocr.Reader, Pictures: f.Pictures}
 	return f.eachPage(ctx, pages, func(page int) Depth { return depths[page] }, func(page *Page) error {
 		f.facts[page.Index] = factsOf(page, depths[page.Index])
+		if facts := &f.facts[page.Index]; depths[page.Index] == Visibility {
+			facts.figures, facts.noFigures = finder.On(ctx, page.Scene)
+		}
 		return nil
 	})
 }

@@ -133,6 +133,7 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 	}
 	d.Gaps = f.pageGaps()
 	f.addUnread(d)
+	f.addFigures(d)
 	if found != nil {
 		if err := f.readOffPage(ctx, found, d); err != nil {
 			return nil, err
@@ -143,4 +144,17 @@ func (f *File) read(ctx context.Context, data []byte) (*doc.Document, error) {
 	}
 	d.Memory = len(data) + objectMemory*f.PDF.Len() + itemMemory*cap(f.Items)
 	return d, nil
+}
+
+func (f *File) addFigures(d *doc.Document) {
+	var unsearched []int
+	for page, facts := range f.facts {
+		d.AddFigures(facts.part.Place, page, nil, facts.figures)
+		if facts.noFigures != nil {
+			unsearched = append(unsearched, page)
+		}
+	}
+	if len(unsearched) > 0 {
+		d.Gaps = append(d.Gaps, doc.Gap{Source: doc.PageList(unsearched), Reason: f.facts[unsearched[0]].noFigures.Error()})
+	}
 }

@@ -71,8 +71,10 @@ type Picture struct {
 	*image.RGBA
 	// ToPixels maps the page's user space to the picture.
 	ToPixels geom.Matrix
-	// Blanked is the visible values that were painted out.
+	// Blanked is the visible values, faces and barcodes that were painted out.
 	Blanked []results.Region
+	// Warnings say how the picture differs from what its viewer may expect.
+	Warnings []string
 }
 
 // Inspected returns an error if a page could not be wholly read, and so cannot be drawn.
@@ -84,7 +86,7 @@ func Inspected(document *doc.Document, page int) error {
 }
 
 // Draw draws one of the Drawer's pages, unless it could not be inspected.
-func (d *Drawer) Draw(index int) (*Picture, error) {
+func (d *Drawer) Draw(ctx context.Context, index int) (*Picture, error) {
 	if err := Inspected(d.document, index); err != nil {
 		return nil, err
 	}
@@ -93,7 +95,14 @@ func (d *Drawer) Draw(index int) (*Picture, error) {
 	if err != nil {
 		return nil, fmt.Errorf("page %d cannot be drawn: %w", index+1, err)
 	}
-	p := &Picture{pixels, toPixels, d.values[index]}
+	p := &Picture{RGBA: pixels, ToPixels: toPixels, Blanked: d.values[index]}
+	figures, err := d.lookOver(ctx, p, index)
+	if err != nil {
+		return nil, err
+	}
+	for _, figure := range figures {
+		p.hatch(figure.Shape(), 0)
+	}
 	for _, value := range p.Blanked {
 		hides := func(h doc.HiddenSpan) bool {
 			return h.Start < h.End && h.Area.Bounds().Grow(1).Encloses(value.Shape().Bounds())
@@ -112,6 +121,7 @@ func (d *Drawer) Draw(index int) (*Picture, error) {
 	for _, area := range unreadAreas(page, d.file.PDF.Catalog().Key("AcroForm").Key("NeedAppearances").Bool()) {
 		p.hatch(area.Quad(), 0)
 	}
+	p.Blanked = slices.Concat(p.Blanked, figures)
 	return p, nil
 }
 

@@ -41,6 +41,8 @@ type Page struct {
 	Width, Height int
 	// Problem says why there is no picture.
 	Problem string
+	// Warnings are about the picture.
+	Warnings []string
 }
 
 // Mark is a finding on a page.
@@ -80,7 +82,7 @@ func Describe(ctx context.Context, d *doc.Document, checked results.CheckedFile,
 		if failure != nil {
 			page.Problem = "the page cannot be drawn: " + failure.Error()
 		} else if ctx.Err() == nil {
-			page.draw(drawer)
+			page.draw(ctx, drawer)
 		}
 		s.Pages = append(s.Pages, page)
 		doc.Progress(ctx, i+1, len(pages))
@@ -88,13 +90,14 @@ func Describe(ctx context.Context, d *doc.Document, checked results.CheckedFile,
 	return s, ctx.Err()
 }
 
-func (p *Page) draw(drawer *preview.Drawer) {
-	picture, err := drawer.Draw(p.Number - 1)
+func (p *Page) draw(ctx context.Context, drawer *preview.Drawer) {
+	picture, err := drawer.Draw(ctx, p.Number-1)
 	if err != nil {
 		p.Problem = err.Error()
 		return
 	}
 	p.Picture, p.Width, p.Height = picture.Encode(), picture.Rect.Dx(), picture.Rect.Dy()
+	p.Warnings = picture.Warnings
 	for i := range p.Marks {
 		p.Marks[i].Area = p.Marks[i].Area.Transform(picture.ToPixels)
 	}

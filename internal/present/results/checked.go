@@ -79,6 +79,7 @@ func OfCheck(ctx context.Context, path string, d *doc.Document, report *check.Re
 	}
 	var err error
 	c.Regions, err = Regions(ctx, d, report.Visible)
+	c.addFigures(d, report.Figures)
 	return c, err
 }
 

@@ -28,7 +28,7 @@ var Redaction = job.Job[RedactionRequest, results.Checked]{
 	Description: "Did the black boxes work? Finds text and pictures under marks, invisible text, and values left in " +
 		"earlier revisions, metadata, fields, comments and attachments. Use it before a PDF is sent.",
 	Run: func(ctx context.Context, env *job.Env, in RedactionRequest) (results.Checked, error) {
-		d, err := in.Open(ctx, env)
+		d, err := in.Open(ctx, env, in.Kinds...)
 		if err != nil {
 			return results.Checked{}, err
 		}
@@ -47,7 +47,7 @@ type FileRequest struct {
 var File = job.Job[FileRequest, results.CheckedFile]{
 	Name: "check_file", Worker: true, Unlisted: true,
 	Run: func(ctx context.Context, env *job.Env, in FileRequest) (results.CheckedFile, error) {
-		d, err := in.Open(ctx, env)
+		d, err := in.Open(ctx, env, in.Kinds...)
 		if err != nil {
 			return results.CheckedFile{}, err
 		}

@@ -25,7 +25,7 @@ var Find = job.Job[findRequest, results.Located]{
 	Description: "List the identifiers and names on a PDF's pages, masked, with the box around each. " +
 		"To learn whether an earlier redaction worked, use check_redaction.",
 	Run: func(ctx context.Context, env *job.Env, in findRequest) (results.Located, error) {
-		d, err := in.Open(ctx, env)
+		d, err := in.Open(ctx, env, in.Kinds...)
 		if err != nil {
 			return results.Located{}, err
 		}
@@ -44,7 +44,7 @@ var FindVerb = job.Job[ReadRequest, results.Located]{
 	Name: "find", Title: "List the identifiers and names in a document", Unlisted: true,
 	Verb: &job.Verb{Name: "find", EachFile: true, Example: "lacuna find letter.pdf\nlacuna find --kinds ssn,card customers.xlsx"},
 	Run: func(ctx context.Context, env *job.Env, in ReadRequest) (results.Located, error) {
-		d, err := in.Open(ctx, env)
+		d, err := in.Open(ctx, env, in.Kinds...)
 		if err != nil {
 			return results.Located{}, err
 		}
@@ -66,7 +66,9 @@ func find(ctx context.Context, env *job.Env, d *doc.Document, filter input.KindF
 			}
 		}
 	}
-	return results.OfHits(ctx, d, hits)
+	located, err := results.OfHits(ctx, d, hits)
+	located.AddFigures(search.Figures(d, search.Query{Kinds: kinds, Terms: env.Providers}))
+	return located, err
 }
 
 type locateRequest struct {

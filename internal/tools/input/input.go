@@ -34,13 +34,17 @@ type File struct {
 }
 
 // Open reads the PDF, and refuses any other format.
-func (in PDFPages) Open(ctx context.Context, env *job.Env) (*doc.Document, error) {
-	return Open(ctx, env, in.PDFPath, doc.Options{Password: in.Password, Pages: in.Pages, Only: doc.PDF})
+// The kinds are those that will be asked for.
+func (in PDFPages) Open(ctx context.Context, env *job.Env, kinds ...detect.Kind) (*doc.Document, error) {
+	options := doc.Options{Password: in.Password, Pages: in.Pages, Only: doc.PDF}
+	options.Faces = slices.Contains(kinds, detect.Face)
+	return Open(ctx, env, in.PDFPath, options)
 }
 
 // Open reads the file. One in a format that is not read is no error: it has a gap instead.
-func (in File) Open(ctx context.Context, env *job.Env) (*doc.Document, error) {
-	return Open(ctx, env, in.Path, doc.Options{Password: in.Password, Pages: in.Pages})
+func (in File) Open(ctx context.Context, env *job.Env, kinds ...detect.Kind) (*doc.Document, error) {
+	options := doc.Options{Password: in.Password, Pages: in.Pages, Faces: slices.Contains(kinds, detect.Face)}
+	return Open(ctx, env, in.Path, options)
 }
 
 // Open reads a document. A server does not read the same bytes twice, so the result must not be edited.

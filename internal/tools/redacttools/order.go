@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
 	"github.com/lacuna-mcp/lacuna/internal/audit/seal"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
@@ -31,6 +32,7 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 	if err := env.Files.CheckNew(o.outputPath, audit.SidecarPath(o.outputPath)); err != nil {
 		return RedactedFile{}, err
 	}
+	o.reading.Faces = slices.Contains(o.request.Kinds, detect.Face)
 	p, err := o.propose(ctx, env)
 	if err != nil {
 		return RedactedFile{}, err

@@ -78,7 +78,7 @@ var Describe = job.Job[SectionRequest, report.Section]{
 }
 
 func describe(ctx context.Context, env *job.Env, in SectionRequest) (checked results.CheckedFile, section report.Section, err error) {
-	d, err := in.Open(ctx, env)
+	d, err := in.Open(ctx, env, in.Kinds...)
 	if err == nil {
 		checked, err = checktools.Check(ctx, env, in.Path, d, in.Kinds)
 	}

@@ -32,6 +32,7 @@ type previewResult struct {
 	Height    int              `json:"height"`
 	ToPixels  []float64        `json:"toPixels" help:"the matrix [a b c d e f] from the page's points to pixels from the top left"`
 	Blanked   []results.Region `json:"blanked" help:"values that are painted out of the picture, and still in the file"`
+	Warnings  []string         `json:"warnings,omitempty" help:"such as that a missing font leaves text undrawn"`
 	Picture   job.Image        `json:"-"`
 }
 
@@ -41,7 +42,7 @@ func (r previewResult) Images() []job.Image { return []job.Image{r.Picture} }
 // Preview is the tool preview_page.
 var Preview = job.Job[previewRequest, previewResult]{
 	Name: "preview_page", Title: "Look at a PDF page with its secrets blanked", Toolset: settings.PDF, Worker: true,
-	Description: "See a PDF page as an image, to check where a box landed or would land. Identifiers, names and protected terms " +
+	Description: "See a PDF page as an image, to check where a box landed or would land. Identifiers, names, faces, barcodes and protected terms " +
 		"are painted out with grey stripes; black boxes are the file's own. A page that could not be inspected is refused.",
 	Run: previewPage,
 }
@@ -56,7 +57,7 @@ func previewPage(ctx context.Context, env *job.Env, in previewRequest) (previewR
 		return previewResult{}, err
 	}
 	defer drawer.Close()
-	p, err := drawer.Draw(in.Page)
+	p, err := drawer.Draw(ctx, in.Page)
 	if err != nil {
 		return previewResult{}, err
 	}
@@ -65,7 +66,10 @@ func previewPage(ctx context.Context, env *job.Env, in previewRequest) (previewR
 			p.Outline(region.Shape())
 		}
 	}
-	return previewResult{in.Page, d.PageCount(), p.Rect.Dx(), p.Rect.Dy(), rounded(p.ToPixels), p.Blanked, job.Image(p.Encode())}, nil
+	return previewResult{
+		Page: in.Page, PageCount: d.PageCount(), Width: p.Rect.Dx(), Height: p.Rect.Dy(), ToPixels: rounded(p.ToPixels),
+		Blanked: p.Blanked, Warnings: p.Warnings, Picture: job.Image(p.Encode()),
+	}, nil
 }
 
 // open reads the pictures of the page asked for alone, unless the document is short.

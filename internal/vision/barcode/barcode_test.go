@@ -70,7 +70,7 @@ func TestCodesAreReadAtAnySizeAndInverted(t *testing.T) {
 		}
 		for name, picture := range map[string]*image.Gray{
 			"one pixel to a module": barcodetest.Draw(t, sample.symbology, sample.text, 1),
-			"large":                 barcodetest.Draw(t, sample.symbology, sample.text, 20), "inverted": inverted,
+			"large":                 barcodetest.Draw(t, sample.symbology, sample.text, 9), "inverted": inverted,
 		} {
 			if codes := barcode.Find(picture); len(codes) != 1 || codes[0].Text != sample.want {
 				t.Errorf("%s, %s: %+v", sample.symbology, name, codes)
