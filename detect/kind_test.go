@@ -30,7 +30,8 @@ func TestPackKinds(t *testing.T) {
 
 func TestEveryKindHasARule(t *testing.T) {
 	for _, kind := range AllKinds() {
-		if kind != Org && kind != Location && !slices.ContainsFunc(rules().all, func(r *rule) bool { return r.kind == kind }) {
+		needsNoRule := slices.Contains([]Kind{Org, Location, Face, Barcode}, kind)
+		if !needsNoRule && !slices.ContainsFunc(rules().all, func(r *rule) bool { return r.kind == kind }) {
 			t.Errorf("no rule finds %s", kind)
 		}
 	}

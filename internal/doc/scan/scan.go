@@ -3,6 +3,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 
@@ -15,8 +16,9 @@ import (
 
 // A Sheet is what was read from one page or frame. Its boxes are in the pixels as they are shown, with y down.
 type Sheet struct {
-	Words  []Word
-	Unread []ocr.Unread
+	Words   []Word
+	Unread  []ocr.Unread
+	Figures []vision.Figure
 	// Failure is worded as the reason for a gap.
 	Failure error
 	// Damaged says that the pixels could not be decoded. The file must then not be edited: that could
@@ -61,6 +63,8 @@ func Image(ctx context.Context, reader *vision.Reader, picture image.Image) Shee
 	if err == nil && !pixmap.IsOpaque(picture) {
 		sheet.Failure = sheet.addOtherViews(ctx, reader, pixmap.ToNRGBA(picture))
 	}
+	sheet.Figures, err = reader.Figures(ctx, picture)
+	sheet.Failure = cmp.Or(sheet.Failure, err)
 	return sheet
 }
 

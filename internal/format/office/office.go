@@ -86,6 +86,9 @@ func (pkg *Package) document() *doc.Document {
 		for _, unread := range p.unread {
 			d.AddUnread(p.Place, doc.NoPage, unread)
 		}
+		for _, frame := range p.frames {
+			d.AddFigures(p.Place, doc.NoPage, frame, frame.figures)
+		}
 		isCounted := func(c Cleanup) bool { return c.Removal != "" }
 		hasMetadata := p.HasMetadata || p.NeedsRewriting
 		d.HasExtras = d.HasExtras || p.Removal != "" || hasMetadata || slices.ContainsFunc(p.Cleanups, isCounted)

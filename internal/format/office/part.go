@@ -53,6 +53,7 @@ type Part struct {
 	blanked bool   // by an earlier redaction
 	uses    []pictureUse
 	unread  [][]ocr.Unread // by page or frame
+	frames  []Frame
 	patches []picturePatch
 }
 

@@ -36,6 +36,14 @@ type Passage struct {
 	Frame int
 }
 
+// A Frame is a page or frame of a picture that shows faces or barcodes. It is the Native of each.
+type Frame struct {
+	Part       *Part
+	Index      int
+	IsEditable bool
+	figures    []vision.Figure
+}
+
 // pictureContent is what one picture says.
 type pictureContent struct {
 	sheets []scan.Sheet
@@ -171,6 +179,9 @@ func (r *reader) addSheets(content pictureContent) {
 			r.gap(sheet.Failure.Error())
 		}
 		r.unread = append(r.unread, sheet.Unread)
+		if len(sheet.Figures) > 0 {
+			r.frames = append(r.frames, Frame{r.Part, index, content.isEditable, sheet.Figures})
+		}
 		for words := sheet.Words; len(words) > 0; {
 			hiding, n := r.hidingOf(words[0], content, index), 1
 			for n < len(words) && r.hidingOf(words[n], content, index) == hiding {

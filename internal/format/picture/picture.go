@@ -75,6 +75,10 @@ func (f *File) addPage(d *doc.Document, sheet scan.Sheet) {
 		unread[i].Quad = unread[i].Quad.Transform(f.Flip(index))
 	}
 	d.AddUnread(page.Place, index, unread)
+	for i := range sheet.Figures {
+		sheet.Figures[i].Quad = sheet.Figures[i].Quad.Transform(f.Flip(index))
+	}
+	d.AddFigures(page.Place, index, nil, sheet.Figures)
 	d.Parts = append(d.Parts, page)
 }
 

@@ -63,7 +63,8 @@ func (p *Picture) lacksText(scene *content.Scene, hidden []doc.HiddenSpan) bool 
 	for i := range scene.Glyphs {
 		glyph := &scene.Glyphs[i]
 		run := &scene.Runs[glyph.Run]
-		if run.Font.IsEmbedded() || len(run.Inks()) == 0 || !slices.ContainsFunc([]rune(glyph.Text), doc.IsWordRune) {
+		isMissing := !run.Font.Type3 && run.Font.ProgramStream().IsNull()
+		if !isMissing || len(run.Inks()) == 0 || !slices.ContainsFunc([]rune(glyph.Text), doc.IsWordRune) {
 			continue
 		}
 		area := scene.Quad(glyph)

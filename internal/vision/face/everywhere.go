@@ -68,7 +68,11 @@ func (v view) draw(picture image.Image) image.Image {
 		size = image.Pt(size.Y, size.X)
 	}
 	out := image.NewRGBA(image.Rectangle{Max: size})
-	draw.ApproxBiLinear.Transform(out, m, picture, v.area, draw.Src, nil)
+	if k == 1 && v.turns == 0 { // Transform misplaces a plain copy of an area whose corner is off the diagonal
+		draw.Draw(out, out.Rect, picture, v.area.Min, draw.Src)
+	} else {
+		draw.ApproxBiLinear.Transform(out, m, picture, v.area, draw.Src, nil)
+	}
 	return out
 }
 

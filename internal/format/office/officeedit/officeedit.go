@@ -80,6 +80,7 @@ func edit(ctx context.Context, document *doc.Document, order *doc.Edit) ([]byte,
 	for _, file := range document.Embedded {
 		e.editEmbedded(file, order.Files)
 	}
+	e.blackOutFigures(order.Figures)
 	e.repaintPictures(ctx)
 	if err := e.decideRemovals(); err != nil {
 		return nil, doc.Receipt{}, err

@@ -14,10 +14,26 @@ import (
 
 // blackOut notes that Text[start:end] of one of a picture's passages is to go.
 func (d *draft) blackOut(passage office.Passage, start, end int32) {
-	for len(d.areas) <= passage.Frame {
+	d.addAreas(passage.Frame, passage.Cover(start, end)...)
+}
+
+func (d *draft) addAreas(frame int, quads ...geom.Quad) {
+	for len(d.areas) <= frame {
 		d.areas = append(d.areas, nil)
 	}
-	d.areas[passage.Frame] = append(d.areas[passage.Frame], passage.Cover(start, end)...)
+	d.areas[frame] = append(d.areas[frame], quads...)
+}
+
+// blackOutFigures notes the faces and barcodes that are to go. A picture that cannot be edited goes whole.
+func (e *editor) blackOutFigures(figures []*doc.Figure) {
+	for _, figure := range figures {
+		frame := figure.Native.(office.Frame)
+		if frame.IsEditable {
+			e.drafts[frame.Part].addAreas(frame.Index, figure.Quad)
+		} else {
+			e.remove(frame.Part)
+		}
+	}
 }
 
 // repaintPictures writes anew the pictures that lose some of their pixels, or what else their files hold.

@@ -34,7 +34,7 @@ func (f *FigureFinder) On(ctx context.Context, scene *content.Scene) (figures []
 	}
 	var images []int32
 	for i := range scene.Paints {
-		if p := &scene.Paints[i]; p.Kind == content.Image && !scene.Streams[p.Stream].Aside() {
+		if p := &scene.Paints[i]; p.Kind == content.Image {
 			images = append(images, int32(i))
 			found, err := f.inImage(ctx, p.Image.Value)
 			add(found, p.Image.Matrix, err)
