@@ -105,6 +105,11 @@ func (s *search) findAmong(blots []blot) {
 		}
 	}
 	for _, b := range blots {
+		if !s.isRead(b.centre()) {
+			s.tryBullseye(b)
+		}
+	}
+	for _, b := range blots {
 		if bar, isBar := b.asBar(); isBar && !s.isRead(bar.centre) {
 			s.tryBars(bar)
 		}

@@ -27,7 +27,38 @@ func (s *search) tryMatrix(b blot) {
 	if module < leastModule || !s.isBusy(rectOf(b.box).Quad()) || !s.spend(pixelsIn(b.box)) {
 		return
 	}
-	for _, box := range slices.Compact([]geom.Rect{s.spread(rectOf(b.box), module), rectOf(b.box)}) {
+	own, reach := rectOf(b.box), float64(max(b.box.Dx(), b.box.Dy()))/2
+	s.tryBoxes(module, s.spread(own, module, reach), own)
+}
+
+// tryBullseye takes a blot for the inner ring of an Aztec code, whose modules faint print may have parted.
+func (s *search) tryBullseye(b blot) {
+	const mostRadius = 75 // modules
+	width, height := float64(b.box.Dx()), float64(b.box.Dy())
+	if !isBetween(width/height, 0.7, 1/0.7) || b.runs <= b.box.Dy() || !s.isInk(b.centre()) {
+		return
+	}
+	module := math.Inf(1)
+	for _, step := range []geom.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		runs := s.runsAlong(b.centre(), step, int(1.3*width)+2)
+		if len(runs) < 6 {
+			return
+		}
+		inner, outer := runs[1]+runs[2], runs[3]+runs[4] // each is a light ring and a dark one
+		if runs[0] > inner/2 || !isBetween(inner/outer, 0.7, 1/0.7) || !isBetween(width/inner, 1.9, 3.6) {
+			return
+		}
+		module = min(module, (inner+outer)/4)
+	}
+	const toData = 5 // modules from this ring, past the light ones and the mode message
+	if s.spend(int(mostRadius * module * mostRadius * module)) {
+		s.tryBoxes(module, s.spread(rectOf(b.box).Grow(toData*module), module, mostRadius*module))
+	}
+}
+
+// tryBoxes looks for one code in each of some boxes, until it is read.
+func (s *search) tryBoxes(module float64, boxes ...geom.Rect) {
+	for _, box := range slices.Compact(boxes) {
 		area := s.outline(box, module)
 		if !s.isEvenlyInked(area, looseSlack) {
 			continue
@@ -60,8 +91,8 @@ func (m *bitmap) isBusy(q geom.Quad) bool {
 }
 
 // spread moves each side of a box out to the next clear line, to take in the modules that the blot does not reach.
-func (m *bitmap) spread(box geom.Rect, module float64) geom.Rect {
-	limit := box.Grow(max(box.Width(), box.Height()) / 2)
+func (m *bitmap) spread(box geom.Rect, module, reach float64) geom.Rect {
+	limit := box.Grow(reach)
 	step := max(math.Floor(module/2), 1)
 	hasInk := func(x0, y0, x1, y1 float64) bool {
 		line := geom.Point{X: x1 - x0, Y: y1 - y0}
