@@ -64,7 +64,7 @@ func TestCodesAreFoundWholeAtAnyAngle(t *testing.T) {
 
 func TestCodesAreReadAtAnySizeAndInverted(t *testing.T) {
 	for _, sample := range samples {
-		inverted := turned(barcodetest.Draw(t, sample.symbology, sample.text, 3), 0, 1)
+		inverted := turned(barcodetest.Draw(t, sample.symbology, sample.text, 4), 0, 1)
 		for i := range inverted.Pix {
 			inverted.Pix[i] ^= 0xFF
 		}

@@ -45,7 +45,7 @@ func (s *search) tryBullseye(b blot) {
 			return
 		}
 		inner, outer := runs[1]+runs[2], runs[3]+runs[4] // each is a light ring and a dark one
-		if runs[0] > inner/2 || !isBetween(inner/outer, 0.7, 1/0.7) || !isBetween(width/inner, 1.9, 3.6) {
+		if runs[0] > inner/2 || !isBetween(inner/outer, 0.6, 1/0.6) || !isBetween(width/inner, 1.9, 3.6) {
 			return
 		}
 		module = min(module, (inner+outer)/4)
@@ -152,30 +152,43 @@ func (m *bitmap) outline(box geom.Rect, module float64) geom.Quad {
 // hasModules reports whether the rows of an area change between ink and paper only on the
 // lines of one grid, and at about half of those. Ornament has no grid, and a halftone changes at every line.
 func (m *bitmap) hasModules(area geom.Quad) bool {
-	const rows, leastCoherence, leastSeen = 32, 0.55, 12
+	const rows, leastCoherence, leastSeen = 32, 0.6, 12
 	along := area[1].Sub(area[0])
-	var edges []float64 // as fractions of the width
+	// The edges, as fractions of the width: where ink begins, and where it ends. Heavy print moves those apart.
+	var starts, ends []float64
 	for row := range rows {
 		start, wasInk := area.At(0, (float64(row)+0.5)/rows), false
 		for at := 0.5; at < along.Len(); at++ {
-			if m.isInk(start.Add(along.Scale(at/along.Len()))) != wasInk {
-				edges, wasInk = append(edges, at/along.Len()), !wasInk
+			isInk := m.isInk(start.Add(along.Scale(at / along.Len())))
+			switch {
+			case isInk && !wasInk:
+				starts = append(starts, at/along.Len())
+			case wasInk && !isInk:
+				ends = append(ends, at/along.Len())
 			}
+			wasInk = isInk
 		}
 	}
+	edges := slices.Concat(starts, ends)
 	perRow := float64(len(edges)) / rows
 	const leastModule = 1.9 // pixels; any picture has the grid of its own pixels
 	most := min(perRow/0.35, mostModules, along.Len()/leastModule)
 	for modules := max(perRow/0.7, leastSeen); modules <= most; modules += 0.25 {
-		var sum complex128
-		for _, edge := range edges {
-			sum += cmplx.Rect(1, 2*math.Pi*edge*modules)
-		}
-		if cmplx.Abs(sum) >= leastCoherence*float64(len(edges)) && areScattered(edges, modules, rows) {
+		inStep := countInStep(starts, modules) + countInStep(ends, modules)
+		if inStep >= leastCoherence*float64(len(edges)) && areScattered(edges, modules, rows) {
 			return true
 		}
 	}
 	return false
+}
+
+// countInStep is the number of edges if they lie on one grid, wherever that begins, and near zero if they lie anywhere.
+func countInStep(edges []float64, modules float64) float64 {
+	var sum complex128
+	for _, edge := range edges {
+		sum += cmplx.Rect(1, 2*math.Pi*edge*modules)
+	}
+	return cmplx.Abs(sum)
 }
 
 // areScattered reports whether most lines of a grid have an edge in some of the rows, but not in all.

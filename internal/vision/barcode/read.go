@@ -43,11 +43,34 @@ func (s *search) readMatrix(area geom.Quad, module float64, readers func() []goz
 			return ""
 		}
 		level := s.cutOut(area.Part(geom.Rect{X0: -u, Y0: -v, X1: 1 + u, Y1: 1 + v}), size)
-		if code := decode(onPaper(level, 6*pixelsPerModule), readers(), true); code.Text != "" {
+		code := decode(onPaper(level, 6*pixelsPerModule), readers(), true)
+		if code.Text == "" {
+			code = decode(onPaper(halfInked(level, 1/((1+2*u)*(1+2*v))), 6*pixelsPerModule), readers(), false)
+		}
+		if code.Text != "" {
 			return code.Text
 		}
 	}
 	return ""
+}
+
+// halfInked makes black the darker half of a code, which takes a share of its picture. That undoes faint or heavy print.
+func halfInked(gray *image.Gray, share float64) *image.Gray {
+	var counts [256]int
+	for _, shade := range gray.Pix {
+		counts[shade]++
+	}
+	threshold := 0
+	for darker := counts[0]; float64(darker) < share/2*float64(len(gray.Pix)); darker += counts[threshold] {
+		threshold++
+	}
+	out := image.NewGray(gray.Rect)
+	for i, shade := range gray.Pix {
+		if int(shade) > threshold {
+			out.Pix[i] = 255
+		}
+	}
+	return out
 }
 
 // readBars reads the linear code from one distance beside a bar to another, at a few heights.
