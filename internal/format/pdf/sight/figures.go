@@ -34,7 +34,10 @@ func (f *FigureFinder) On(ctx context.Context, scene *content.Scene) (figures []
 	}
 	var images []int32
 	for i := range scene.Paints {
-		if p := &scene.Paints[i]; p.Kind == content.Image {
+		p := &scene.Paints[i]
+		tile := scene.Streams[p.Stream].Tile
+		isTexture := tile != nil && tile.Repeats // a stipple can look like a code
+		if p.Kind == content.Image && !isTexture {
 			images = append(images, int32(i))
 			found, err := f.inImage(ctx, p.Image.Value)
 			add(found, p.Image.Matrix, err)
