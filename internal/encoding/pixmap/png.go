@@ -51,7 +51,7 @@ func JoinPNG(chunks []Chunk) []byte {
 func (f *File) readPNG() (end int, err error) {
 	config, err := png.DecodeConfig(bytes.NewReader(f.Data))
 	chunks, end := PNGChunks(f.Data)
-	if err != nil || len(chunks) == 0 || chunks[0].Kind != "IHDR" {
+	if err != nil || len(chunks) == 0 || chunks[0].Kind != "IHDR" || chunks[len(chunks)-1].Kind != "IEND" {
 		return 0, ErrFormat
 	}
 	decode := func() (image.Image, error) { return png.Decode(bytes.NewReader(f.Data)) }

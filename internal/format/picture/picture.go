@@ -119,7 +119,8 @@ func (f *File) addExtras(ctx context.Context, d *doc.Document, options doc.Optio
 	d.Parts = append(d.Parts, metadataPart(notes, scan.Thumbnails(ctx, options.Vision, f.File)))
 	bare, _ := photo.Split(f.Data)
 	f.HasMetadata = !notes.IsEmpty() || bare != nil && !bytes.Equal(bare, f.Data)
-	d.HasExtras = f.HasMetadata || len(f.Thumbnails) > 0 || f.Trailer != nil || f.HasLayers
+	hasExtras := f.HasMetadata || len(f.Thumbnails) > 0 || f.Trailer != nil || f.HasLayers
+	d.HasExtras = hasExtras && !f.Damaged // no edit can be made of a damaged one
 }
 
 func metadataPart(notes photo.Notes, thumbnails []string) *doc.Part {
