@@ -17,6 +17,7 @@ func dateRules() []*rule {
 			`"dob": "«1952-03-14T00:00:00Z»"`, "DOB/Sex: «03/14/1952» M", "Her date of birth is recorded as «14/03/1952».", "Ann (b. «14 March 1952»)",
 			"Date of birth: Friday «14 March 1952»", "DOB: «1952年3月14日»", "Fecha de nacimiento: «14 de marzo de 1952»",
 			"born on the «fourteenth of March 1952»", "DOB (UK format) «14031952»", "DOB «14 Mar 52»", "«14/03/1952» (DOB)",
+			"DOB: «09/17/1952». Tube «19520917», lot 19520918", "DOB «09171952», or «17 Sep 1952»",
 			"DOB: «Mar-61»", "DOB: __«05__/__06__/__1950»__",
 		},
 		mustNot: []string{"seen 14/03/1952", "born in 1952", "born there. On 14 March 1952 they left", "DOB: ____ Date: 14/03/2024",

@@ -24,6 +24,12 @@ const qualifierWords words = " of for if or and at in as incl including with hom
 // Labels that open a letter, and head no column.
 const letterWords words = " dear re "
 
+// IsNamePart reports whether a word says which part of a name is meant, as "First" does.
+func IsNamePart(word string) bool {
+	const parts words = " first middle last given family maiden "
+	return parts.has(word)
+}
+
 // LabelOf returns the label that a short text is, if it is one.
 func LabelOf(cell string) (_ Label, ok bool) {
 	t := newView(strings.ReplaceAll(cell, "_", " ")).text

@@ -148,7 +148,8 @@ func (t text) hintEnd(i int) int {
 		end := i + len(hint) + 1
 		next := t.at(t.blanksEnd(end))
 		isFormat := strings.Contains(hint, "/") || !t.isCapital(t.wordStart(end-1))
-		if closed && count(hint, isDigit) <= 2 && (next == ':' || isDigit(next) && isFormat && count(hint, isDigit) == 0) {
+		leadsToNumber := isDigit(next) && isFormat && count(hint, isDigit) == 0
+		if closed && count(hint, isDigit) <= 2 && (next == ':' || isNameOrder(hint) || leadsToNumber) {
 			return end
 		}
 		return 0
@@ -165,6 +166,17 @@ func (t text) hintEnd(i int) int {
 		return end
 	}
 	return 0
+}
+
+// isNameOrder reports whether a hint says how to write a name, as "(Last, First MI)" does.
+func isNameOrder(hint string) bool {
+	parts := 0
+	for word := range strings.FieldsFuncSeq(hint, func(r rune) bool { return !isWordRune(r) }) {
+		if IsNamePart(word) {
+			parts++
+		}
+	}
+	return parts > 1
 }
 
 // isKey reports whether a label is a JSON key or an XML element.

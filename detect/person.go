@@ -26,8 +26,9 @@ func personRules() []*rule {
 		mustNot: []string{"Dear Sir or Madam", "MR Imaging", "has MS. The plan", "200 ms Delay", "don't miss Out"},
 	}, {
 		kind: Person, id: RulePatient, labels: "patient:, pt:, patient name!, patients name!, patient's name!, name of patient!, pt name!", value: name(isLabelledName),
-		must:    []string{"Patient: «HARTLEY, Patricia»", "**Patient:** «Patricia Hartley»", `{"patient_name":"«Xq Zzyzx»"}`, "Patient: Mrs «Ada Long»\nWard: 4"},
-		mustNot: []string{"Patient: Stable", "Patient: She reports pain", "Patient Information Leaflet"},
+		must: []string{"Patient: «HARTLEY, Patricia»", "**Patient:** «Patricia Hartley»", `{"patient_name":"«Xq Zzyzx»"}`, "Patient: Mrs «Ada Long»\nWard: 4"},
+		mustNot: []string{"Patient: Stable", "Patient: She reports pain", "Patient Information Leaflet",
+			"PATIENT NAME (LAST, FIRST MI)"},
 	}, {
 		kind: Person, id: RuleRelative, value: name(isRelativeName),
 		labels: "daughter, son, wife, husband, mother, father, sister, brother, partner, spouse, niece, nephew, aunt, uncle, cousin, " +
@@ -39,8 +40,10 @@ func personRules() []*rule {
 		labels: "name:, full name:!, first name:!, last name:!, given name:!, given names:!, middle name:!, family name:!, family:!, given:!, " +
 			"surname:!, forename:!, forenames:!, maiden name:!, preferred name:!, my name!, signed:, signed by, attn, dear, re:, claimant:, " +
 			"applicant:, employee:, customer:, client:, account holder:, cardholder:, witness:, tenant:, insured:, " +
+			"victim:, suspect:, complainant:, plaintiff:, defendant:, deponent:, guarantor:, " +
+			"subscriber:, policyholder:, borrower:, student:, pupil:, " +
 			"contact person:, beneficiary:, payee:, 姓名:!, 氏名:!, 성명:!",
-		must: []string{"Surname: «Long»", "Name: «Li Wei»", "Re: «Patricia Hartley»", "Dear «Anne»,",
+		must: []string{"Surname: «Long»", "Name: «Li Wei»", "Re: «Patricia Hartley»", "Dear «Anne»,", "Victim: «Green, Ivy»",
 			"Signed: «J. R. R. Zzyzx»", `{"family":"«Chalmers»"}`, "<lastName>«Zzyzx»</lastName>", `"first_name": "«patricia»"`,
 			"First name: «Summer»\nLast name: «Winter»", "Name: «山田 花子»", "姓名：«王秀英»"},
 		mustNot: []string{"Re: Cardiology Follow Up", "Drug name: Warfarin 5 mg", "Dear Colleague", "family: Poisson", `"name": "Blue Widget"`, "FontName: Arial Bold",

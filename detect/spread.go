@@ -32,8 +32,8 @@ func (s *spreader) learn(t text, found []Finding) {
 		case DOB:
 			if d, end := text(value).date(0); end > 0 && d.day > 0 && d.year > 0 {
 				s.birthdates[d.key()] = true
-			} else if n, end := text(value).number(0); end == 8 && isYear(n/1e4) {
-				s.birthdates[day{n / 1e4, n / 100 % 100, n % 100}.key()] = true
+			} else if d, end := text(value).unbrokenDate(0); end > 0 {
+				s.birthdates[d.key()] = true
 			}
 			s.add(f, value, 6, false)
 		default:
@@ -130,6 +130,7 @@ func spread(views []view, chunks []chunk) {
 		c, t := &chunks[i], views[chunks[i].part].text
 		s.relabelBirthdates(t, c.found)
 		c.found = s.appendRecurrences(slices.DeleteFunc(c.found, func(f Finding) bool { return s.isMistake(t, f) }), t, matches[i])
+		c.found = s.appendUnbrokenBirthdates(c.found, t, c.start, c.end)
 	})
 }
 
@@ -197,4 +198,20 @@ func (s *spreader) relabelBirthdates(t text, found []Finding) {
 			}
 		}
 	}
+}
+
+// appendUnbrokenBirthdates adds the runs of digits in t[start:end] that spell a known date of birth.
+func (s *spreader) appendUnbrokenBirthdates(found []Finding, t text, start, end int) []Finding {
+	if len(s.birthdates) == 0 {
+		return found
+	}
+	for i := start; i < end; i++ {
+		if !isDigit(t[i]) || isAlnum(t.at(i-1)) {
+			continue
+		}
+		if d, dateEnd := t.unbrokenDate(i); dateEnd > 0 && s.birthdates[d.key()] {
+			found = append(found, Finding{DOB, i, dateEnd, likely, string(DOB)})
+		}
+	}
+	return found
 }

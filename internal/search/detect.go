@@ -70,6 +70,7 @@ func Detect(parts []*doc.Part, q Query) Hits {
 	for i := range parts {
 		if wanted[i] {
 			all.addFurther(i, further[i])
+			all[i] = withoutWording(parts[i], all[i], readings.Wording[i])
 		}
 	}
 	return all

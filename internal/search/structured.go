@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/doc"
 	"github.com/lacuna-mcp/lacuna/internal/search/structure"
 )
@@ -168,4 +169,32 @@ func (hits Hits) addFurther(part int, more []Hit) {
 		}
 		return isRepeat
 	})
+}
+
+// withoutWording takes a form's own words off the ends of the people found, and drops those with nothing left.
+func withoutWording(part *doc.Part, list []Hit, wording []doc.Span) []Hit {
+	if len(wording) == 0 {
+		return list
+	}
+	slices.SortFunc(wording, func(a, b doc.Span) int { return cmp.Compare(a.Start, b.Start) })
+	around := func(at int32) (doc.Span, bool) {
+		i := sort.Search(len(wording), func(i int) bool { return wording[i].End > at })
+		if i == len(wording) || wording[i].Start > at {
+			return doc.Span{}, false
+		}
+		return wording[i], true
+	}
+	for i := range list {
+		h := &list[i]
+		if h.Kind != detect.Person {
+			continue
+		}
+		if words, ok := around(h.End - 1); ok {
+			h.End = h.Start + int32(len(strings.TrimRight(part.Text[h.Start:max(h.Start, words.Start)], " \t\n")))
+		}
+		if words, ok := around(h.Start); ok {
+			h.Start = h.End - int32(len(strings.TrimLeft(part.Text[min(h.End, words.End):h.End], " \t\n")))
+		}
+	}
+	return sorted(slices.DeleteFunc(list, func(h Hit) bool { return h.Start == h.End }))
 }

@@ -139,7 +139,7 @@ func (v *Values) inPart(part *doc.Part, taken []Hit) (list []Hit) {
 	}
 	list = v.appendInBlocks(list, part, taken, true)
 	if v.asked != nil {
-		list = v.asked.appendMisread(list, part)
+		list = v.asked.appendDates(v.asked.appendMisread(list, part), part)
 	}
 	return sorted(list)
 }

@@ -30,3 +30,22 @@ func TestAMisreadWordIsFoundOnlyInScans(t *testing.T) {
 		}
 	}
 }
+
+func TestADateIsFoundInEverySpelling(t *testing.T) {
+	for asked, texts := range map[string]map[string]bool{
+		"03/04/1982": {
+			"born March 4, 1982.": true, "4-MAR-82": true, "3/4/82": true, "1982-03-04": true, "ID 19820304": true,
+			"3,482": false, "March 4, 1882": false, "March 4": false, "March 5, 1982": false, "119820304": false,
+		},
+		"March 4, 1982": {"03/04/1982": true, "the 4th day of March, 1982": true, "April 3, 1982": false},
+		"March 1982":    {"03/04/1982": false},
+	} {
+		for text, isFound := range texts {
+			parts := []*doc.Part{doc.OneBlock("page", text)}
+			parts[0].Document = &doc.Document{Parts: parts}
+			if hits := askedFor(t, asked).Find(parts, nil); hits.Count() > 0 != isFound {
+				t.Errorf("%q in %q: got %v", asked, text, hits)
+			}
+		}
+	}
+}

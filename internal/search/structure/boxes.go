@@ -127,6 +127,8 @@ func fillsBox(kind detect.Kind, word string) bool {
 		return length == 1 && startsUpper(word)
 	case kind == detect.DOB && startsUpper(word): // a month
 		return length <= len("September")
+	case kind == detect.Phone && isNumber(strings.Replace(word, "-", "", 1)): // all that follows an area code
+		return length <= len("555-0142")
 	case strings.ContainsFunc(word, isOther):
 		return false
 	case kind == detect.ID && isNumber(word): // an employer number has 2 and 7
@@ -155,6 +157,7 @@ func (r *reader) isNoRowOfAmounts(groups []Piece) bool {
 	}
 	first := r.textOf(groups[0])
 	isComb := len(groups) >= fewestBoxes && strings.Trim(string(lengths), "1") == ""
-	isUsual := slices.Contains([]string{"324", "334", "4444", "465"}, string(lengths)) // SSN, phone and cards
+	usual := []string{"324", "334", "37", "38", "4444", "465"} // SSN, phones and cards
+	isUsual := slices.Contains(usual, string(lengths))
 	return isComb || isUsual || len(first) > 1 && first[0] == '0'
 }

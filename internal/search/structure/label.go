@@ -39,7 +39,37 @@ func (r *reader) classify(row []cell) rowKind {
 			kind.labels++
 		}
 	}
+	kind.labels += r.labelNameParts(row)
 	return kind
+}
+
+// labelNameParts reads "First" as "First name" in a row that has another part of a name, and returns how many it read.
+func (r *reader) labelNameParts(row []cell) (added int) {
+	isPart := func(c *cell) bool {
+		return c.isWordy && c.label == nil && detect.IsNamePart(strings.TrimRight(c.text, ":*"))
+	}
+	parts, hasName := 0, false
+	for i := range row {
+		c := &row[i]
+		if isPart(c) {
+			parts++
+		}
+		hasName = hasName || c.label != nil && c.label.Kind == detect.Person
+	}
+	if parts == 0 || parts == 1 && !hasName {
+		return 0
+	}
+	for i := range row {
+		c := &row[i]
+		if !isPart(c) {
+			continue
+		}
+		c.label = r.labelOf(strings.TrimRight(c.text, ":*") + " name")
+		if parts == 1 { // "Given" is a surname too, and stays one unless noteWording shows it to be a heading
+			r.name(c.label, &cell{pieces: c.pieces, text: c.text})
+		}
+	}
+	return parts
 }
 
 // isInSentence reports whether a line of a page only happens to end in a label. It matters most for

@@ -51,6 +51,8 @@ type Readings struct {
 	LineNumbers [][]doc.Span
 	// Names are the people that a label names, if Options.ListNames is set.
 	Names []Piece
+	// Wording is the labels and headings that name nobody, in no order, if Options.Persons is set.
+	Wording [][]doc.Span
 }
 
 // Options limit the work.
@@ -83,6 +85,7 @@ func Read(parts []*doc.Part, options Options) *Readings {
 	r.Readings = Readings{
 		Headings: make([][]int32, len(parts)), Texts: []string{""},
 		Phrases: make([][]Phrase, len(parts)), LineNumbers: make([][]doc.Span, len(parts)),
+		Wording: make([][]doc.Span, len(parts)),
 	}
 	for _, run := range runsOf(tablesOf(parts)) {
 		switch first := run[0]; {
@@ -125,6 +128,7 @@ func (r *reader) readGrid(t *table) {
 		r.nameBeside(row)
 		r.nameAbove(row)
 		r.nameWithin(row)
+		r.noteWording(row)
 		r.takeHeadings(&headings, row, kind)
 		r.openColumns(row, kind, nil)
 	}
@@ -141,6 +145,7 @@ func (r *reader) readPages(tables []*table) {
 			r.nameBeside(row)
 			r.nameAbove(row)
 			r.nameByField(row)
+			r.noteWording(row)
 			r.openColumns(row, kind, p[i+1:])
 		}
 		r.turnPage()

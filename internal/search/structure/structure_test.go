@@ -123,6 +123,9 @@ func TestTablesReadAlikeInEveryFormat(t *testing.T) {
 		"down the side":     "Detail|One|Two|Three\nPassport no.|«533380006»|N/A|«C01X00T47»\nSalary|148200|151000|139000",
 		"heading of two":    "Cost|Social Security|Date of\ncentre|number|birth\nStores|«536228147»|«03/14/1961»",
 		"captions":          "«377410926»|«05/22/1968»\n(SSN)|(Date of birth)\n01/02/2026|«A5512093»\nDate signed|Passport no.",
+		"parts of a name":   "Last|First|Bus\n«Young»|«Hope»|R10\n«Baker»|«Sky»|R12",
+		"a role":            "Victim|«Green, Ivy»",
+		"area code":         "Telephone|«312»|«5550142»\nFax|«773»|«555-0188»",
 		"gaps in a column":  "Dept|MRN|Paid\nStores|«7700137»|4100\nStores|Closed|Waived\nStores|«7700174»|4101",
 	} {
 		for format, render := range map[string]func(string) []byte{"word": asWord, "sheet": asSheet, "pdf": asPDF} {
@@ -255,5 +258,26 @@ func TestNameIsHyphenatedOverALineNumber(t *testing.T) {
 	text := strings.ToLower(desk.Text(result.File, false).Text())
 	if strings.Contains(text, "bren") || strings.Contains(text, "nan") {
 		t.Errorf("left %q", text)
+	}
+}
+
+func TestHeadingsAreNoNames(t *testing.T) {
+	for layout, want := range map[string]string{
+		"Employee name|Gross|SSN\nIvy Hartley|4100|536228147":             "Employee name Gross SSN 4100",
+		"Surname|Given|Born\nShort|Penny|1979-05-17":                      "Surname Given Born",
+		"Victim|Green, Ivy|D.O.B.|12 Aug 1990":                            "Victim D O B",
+		"Name|Social Security|Amount\n|Number|\nIvy Hartley|536228147|41": "Name Social Security Amount Number 41",
+		"Surname|Gross|Phone|none\n1|4|2|12":                              "Surname Phone none 1 4 2 12",
+		"Surname|Given|SSN|536228147":                                     "Surname SSN",
+	} {
+		for format, render := range map[string]func(string) []byte{"word": asWord, "sheet": asSheet, "pdf": asPDF} {
+			desk := tooltest.New(t).WithoutOCR()
+			result := desk.Redact(render(layout), plan.Request{Kinds: detect.DefaultKinds()})
+			source, _ := transcript.Of(desk.Open(result.File), nil)
+			got := slices.Sorted(slices.Values(wordsOf(source.Text)))
+			if !slices.Equal(got, slices.Sorted(slices.Values(wordsOf(want)))) {
+				t.Errorf("%s of %q: left %q, want %q", format, layout, got, want)
+			}
+		}
 	}
 }

@@ -1,0 +1,84 @@
+package structure
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lacuna-mcp/lacuna/detect"
+)
+
+// A form's own words can pass for names: "Gross" after "Employee name", or the "D" of "D.O.B." after a given name.
+// Since a real name must not stay, only a cell that the layout shows to be a label or heading counts as wording.
+
+// noteWording adds the labels in a row, and the headings that its values show the rows above to hold.
+func (r *reader) noteWording(row []cell) {
+	if !r.Persons {
+		return
+	}
+	for i := range row {
+		if c := &row[i]; labelsIdentifier(c) && isPlain(c.text, isListedName) {
+			r.addWording(c)
+		}
+	}
+	top, isHeaded := r.topOfHeadings(row)
+	if !isHeaded {
+		return
+	}
+	for _, above := range r.recent {
+		for i := range above {
+			c := &above[i]
+			first, end := overlapping(row, c.Left, c.Right)
+			if c.Bottom <= top || first == end || !c.isWordy {
+				continue
+			}
+			headsNumber := !row[first].isWordy && isPlain(c.text, detect.IsGivenName)
+			if headsNumber || c.label != nil && detect.IsNamePart(c.text) {
+				r.addWording(c)
+			}
+		}
+	}
+}
+
+func (r *reader) addWording(c *cell) {
+	for _, piece := range c.pieces {
+		r.Wording[piece.Part] = append(r.Wording[piece.Part], piece.Span)
+	}
+}
+
+// topOfHeadings looks just above a row for rows of words, in which a label heads one of its identifiers.
+func (r *reader) topOfHeadings(row []cell) (top float32, found bool) {
+	for _, above := range slices.Backward(r.recent) {
+		if slices.ContainsFunc(above, func(c cell) bool { return !c.isWordy }) {
+			break
+		}
+		for i := range above {
+			c := &above[i]
+			first, end := overlapping(row, c.Left, c.Right)
+			if !labelsIdentifier(c) || c.isUsed || first == end || row[first].isWordy {
+				continue
+			}
+			if _, valueEnd := c.label.Read(row[first].text); valueEnd > 0 {
+				return c.Top, true
+			}
+		}
+	}
+	return 0, false
+}
+
+func labelsIdentifier(c *cell) bool {
+	return c.label != nil && c.label.Kind.IsIdentifier() && !c.isValue
+}
+
+func isListedName(word string) bool { return detect.IsGivenName(word) || detect.IsSurname(word) }
+
+// isPlain reports whether a text has only initials and ordinary words, none of which is a title or a name.
+func isPlain(text string, isName func(string) bool) bool {
+	const titles wordList = " mr mrs ms miss mx dr "
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) > 1 && (!detect.IsCommonWord(word) || isName(word) || titles.has(word)) {
+			return false
+		}
+	}
+	return !strings.ContainsAny(text, "'’")
+}
