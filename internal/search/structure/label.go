@@ -202,6 +202,18 @@ func (r *reader) nameWithin(row []cell) {
 	}
 }
 
+// nameInverted reads the cells such as "Long, Hope" as people, whatever heads them. A line alone may be a greeting.
+func (r *reader) nameInverted(row []cell) {
+	if len(row) == 1 {
+		return
+	}
+	for i := range row {
+		if c := &row[i]; c.isWordy && c.label == nil && !c.isValue && isInvertedName(c.text) {
+			r.name(r.labelOf("Full name"), c)
+		}
+	}
+}
+
 // nameByField joins a form field to those on its right, if its own name is a label.
 func (r *reader) nameByField(row []cell) {
 	labelOf := func(c *cell) *detect.Label {

@@ -128,6 +128,7 @@ func (r *reader) readGrid(t *table) {
 		r.nameBeside(row)
 		r.nameAbove(row)
 		r.nameWithin(row)
+		r.nameInverted(row)
 		r.noteWording(row)
 		r.takeHeadings(&headings, row, kind)
 		r.openColumns(row, kind, nil)
@@ -145,6 +146,7 @@ func (r *reader) readPages(tables []*table) {
 			r.nameBeside(row)
 			r.nameAbove(row)
 			r.nameByField(row)
+			r.nameInverted(row)
 			r.noteWording(row)
 			r.openColumns(row, kind, p[i+1:])
 		}

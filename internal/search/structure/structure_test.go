@@ -124,6 +124,7 @@ func TestTablesReadAlikeInEveryFormat(t *testing.T) {
 		"heading of two":    "Cost|Social Security|Date of\ncentre|number|birth\nStores|«536228147»|«03/14/1961»",
 		"captions":          "«377410926»|«05/22/1968»\n(SSN)|(Date of birth)\n01/02/2026|«A5512093»\nDate signed|Passport no.",
 		"parts of a name":   "Last|First|Bus\n«Young»|«Hope»|R10\n«Baker»|«Sky»|R12",
+		"surname first":     "Officer|«Day, Chase»|Shift|2\nReporting party|«Young, Faith A»|Unit|14",
 		"a role":            "Victim|«Green, Ivy»",
 		"area code":         "Telephone|«312»|«5550142»\nFax|«773»|«555-0188»",
 		"gaps in a column":  "Dept|MRN|Paid\nStores|«7700137»|4100\nStores|Closed|Waived\nStores|«7700174»|4101",

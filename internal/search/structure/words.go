@@ -118,6 +118,18 @@ func isSentence(line string) bool {
 	return lower > mostLower
 }
 
+// isInvertedName reports whether a text is a listed surname, a comma, a listed given name and at most a middle one.
+func isInvertedName(text string) bool {
+	const states wordList = " virginia georgia victoria washington montana alberta "
+	surname, rest, isInverted := strings.Cut(text, ", ")
+	if !isInverted || !startsUpper(surname) || !startsUpper(rest) || states.has(rest) {
+		return false
+	}
+	given, middle, _ := strings.Cut(rest, " ")
+	hasNoOtherWords := len(strings.TrimSuffix(middle, ".")) <= 1 || detect.IsGivenName(middle)
+	return hasNoOtherWords && detect.IsSurname(surname) && detect.IsGivenName(given)
+}
+
 func isYear(text string) bool {
 	return len(text) == len("2024") && isNumber(text) && (text[:2] == "19" || text[:2] == "20")
 }
