@@ -9,7 +9,7 @@ TOOLS   ?= $(CURDIR)/build/tools
 SHARED  ?= ../shared
 FUZZTIME ?= 5m
 PYTHON  ?= /usr/bin/python3
-AREAS   ?= nesting forms removal alarms
+AREAS   ?= nesting forms removal alarms scans
 SUITES  ?= text alarms redact probe check remove detect harmless scans
 # A folder to take the models from, in place of their makers.
 MODELS  ?=

@@ -12,9 +12,9 @@ func recordRules() []*rule {
 		mustNot: []string{"mRNA-1273", "hospital 2024", "record number 12", "urn:x-1234"},
 	}, {
 		kind: ID, id: RuleEmployee, value: code(3),
-		labels: "employee#, emp#, staff#, payroll#, personnel#, badge#, worker#, works#, student#",
+		labels: "employee#, emp#, staff#, payroll#, personnel#, badge#, worker#, works#, student#, student:",
 		shapes: "AAA-9999 AAA-99999 AAA-999999 AAA9999 AAA99999 AAA999999", valid: func(n string) bool { return strings.HasPrefix(n, "EMP") },
-		must:    []string{"Employee ID: «E-10442»", "staff_no=«88213»", "see «EMP-12345»"},
+		must:    []string{"Employee ID: «E-10442»", "staff_no=«88213»", "Student: «4410927»", "see «EMP-12345»"},
 		mustNot: []string{"Employee 10442 times", "staff numbers 2020-01-01", "INV-12345"},
 	}, {
 		kind: ID, id: RuleLicence, value: either(anyCase("AAAAA_999999_AA9AA"), code(5)),
@@ -31,7 +31,7 @@ func recordRules() []*rule {
 		kind: ID, id: RuleHealthPlan, value: code(5),
 		labels: "health plan, plan#, insurance, insurer#, ins#, ins:, policy#, policy:, insurance policy, insurance plan, member#, " +
 			"subscriber#, guarantor#, beneficiary#, medicaid, medicare#, mbi, hicn, hmo#, group#:",
-		must:    []string{"Member ID: «XJH123456789»", "insurance policy number «HP-98765»"},
+		must:    []string{"Member ID: «XJH123456789»", "Subscriber: «W284019377»", "insurance policy number «HP-98765»"},
 		mustNot: []string{"health plan 2024", "policy number one", "Insurance\t12500"},
 	}, {
 		kind: ID, id: RuleCase, value: code(4),
