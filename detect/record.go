@@ -30,7 +30,7 @@ func recordRules() []*rule {
 	}, {
 		kind: ID, id: RuleHealthPlan, value: code(5),
 		labels: "health plan, plan#, insurance, insurer#, ins#, ins:, policy#, policy:, insurance policy, insurance plan, member#, " +
-			"subscriber#, guarantor#, beneficiary#, medicaid, medicare#, mbi, hicn, hmo#, group#:",
+			"subscriber#, subscriber:, guarantor#, beneficiary#, medicaid, medicare#, mbi, hicn, hmo#, group#:",
 		must:    []string{"Member ID: «XJH123456789»", "Subscriber: «W284019377»", "insurance policy number «HP-98765»"},
 		mustNot: []string{"health plan 2024", "policy number one", "Insurance\t12500"},
 	}, {
