@@ -17,7 +17,7 @@ const (
 	// faintestTrace is the least difference in shade from a stroke that could be a letter.
 	faintestTrace = 4
 	// leastTraceConfidence and fewestTraceLetters keep out what the engine makes of streaks and noise.
-	leastTraceConfidence, fewestTraceLetters = 0.8, 3
+	leastTraceConfidence, fewestTraceLetters = 0.7, 3
 )
 
 // readUnderMarker adds the words that show through strokes of marker pen, or marks them if they were read already.
@@ -46,6 +46,31 @@ func readUnderMarker(ctx context.Context, engine Engine, gray *image.Gray, hint 
 		})
 	}
 	return err
+}
+
+// MostMarkerChroma is how far, from 0 to 1, the channels of a black marker differ. A red or blue fill is as dark in
+// grey, but hides nothing.
+const MostMarkerChroma = 0.25
+
+// withoutColouredStrokes returns the words of a picture, with UnderMarker only for those on a colourless stroke.
+func withoutColouredStrokes(words []ocr.Word, picture image.Image) []ocr.Word {
+	words = slices.Clone(words)
+	for i := range words {
+		if words[i].UnderMarker {
+			words[i].UnderMarker = chromaOf(picture, words[i].Box.Add(picture.Bounds().Min)) <= MostMarkerChroma
+		}
+	}
+	return words
+}
+
+// chromaOf returns how far the channels differ along the middle of a box.
+func chromaOf(picture image.Image, box image.Rectangle) float64 {
+	sum := 0.0
+	for x := box.Min.X; x < box.Max.X; x++ {
+		r, g, b, _ := picture.At(x, middleOf(box).Y).RGBA()
+		sum += float64(max(r, g, b)-min(r, g, b)) / 0xFFFF
+	}
+	return sum / float64(box.Dx())
 }
 
 func middleOf(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }

@@ -104,7 +104,9 @@ func (r *Reader) ScanFile(ctx context.Context, picture image.Image) (ocr.Reading
 	if !readsAll && !r.IsWorthReading(grayPicture{gray}) {
 		return ocr.Reading{}, nil
 	}
-	return r.Scan(ctx, gray, ocr.Hint{})
+	reading, err := r.Scan(ctx, gray, ocr.Hint{})
+	reading.Words = withoutColouredStrokes(reading.Words, picture)
+	return reading, err
 }
 
 // Scan returns the words in a picture, line by line, and the writing that could not be read, which only the

@@ -33,6 +33,17 @@ type Word struct {
 	Transparent bool
 }
 
+// Hiding says why a picture's own pixels do not show a word, or is Visible.
+func (w Word) Hiding() doc.Hiding {
+	switch {
+	case w.UnderMarker:
+		return doc.Covered
+	case w.Transparent:
+		return doc.Invisible
+	}
+	return doc.Visible
+}
+
 // Frames returns a sheet for each frame. Those that are not wanted, by index, are left blank.
 func Frames(ctx context.Context, reader *vision.Reader, file *pixmap.File, isWanted func(int) bool) []Sheet {
 	sheets := make([]Sheet, 0, len(file.Frames))

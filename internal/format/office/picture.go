@@ -160,8 +160,8 @@ func (p *Part) hidingAt(point geom.Point) doc.Hiding {
 func (p *Part) hidingOf(word scan.Word, content pictureContent, sheet int) doc.Hiding {
 	centre := geom.Point{X: 0.5, Y: 0.5}
 	switch {
-	case word.Transparent:
-		return doc.Invisible
+	case word.Hiding() != doc.Visible:
+		return word.Hiding()
 	case content.frames != nil: // a crop is of the pixels as they are stored
 		frame := content.frames[sheet]
 		at := frame.ToStored().Apply(word.Quad().At(0.5, 0.5))

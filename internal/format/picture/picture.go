@@ -65,7 +65,7 @@ func (f *File) addPage(d *doc.Document, sheet scan.Sheet) {
 	}
 	page := doc.OneBlock(f.placeOf(index), text)
 	page.Blocks[0].Traits, page.Cells = doc.Scanned, passage.Cells(int32(index+1))
-	page.Hidden = f.transparentSpans(index)
+	page.Hidden = f.hiddenSpans(index)
 	if sheet.Failure != nil {
 		page.Problems = []string{sheet.Failure.Error()}
 		d.Gaps = append(d.Gaps, doc.Gap{Source: page.Place, Reason: sheet.Failure.Error()})
@@ -92,16 +92,16 @@ func (f *File) placeOf(page int) string {
 	return fmt.Sprintf("page %d", page+1)
 }
 
-// transparentSpans returns a span for each run of words on a line that transparency hides.
-func (f *File) transparentSpans(page int) (spans []doc.HiddenSpan) {
+// hiddenSpans returns a span for each run of words on a line that transparency or a marker pen hides.
+func (f *File) hiddenSpans(page int) (spans []doc.HiddenSpan) {
 	passage := f.passages[page]
 	for i, word := range passage.Words {
 		switch {
-		case !word.Transparent:
-		case i > 0 && passage.Words[i-1].Transparent && passage.Words[i-1].Line == word.Line:
+		case word.Hiding() == doc.Visible:
+		case i > 0 && passage.Words[i-1].Hiding() == word.Hiding() && passage.Words[i-1].Line == word.Line:
 			spans[len(spans)-1].End = passage.Spans[i].End
 		default:
-			spans = append(spans, doc.HiddenSpan{Span: passage.Spans[i], Hiding: doc.Invisible, InPicture: true})
+			spans = append(spans, doc.HiddenSpan{Span: passage.Spans[i], Hiding: word.Hiding(), InPicture: true})
 		}
 	}
 	for i := range spans {

@@ -186,7 +186,6 @@ func (p *pageReader) read(ctx context.Context, s *sheet) {
 
 // isColourless tells a black marker from a red or blue fill, which is as dark in grey but hides nothing.
 func (p *pageReader) isColourless(word content.Word) bool {
-	const mostChroma = 0.25
 	placed := p.scene.Paints[word.Paint].Image
 	if placed == nil {
 		return false
@@ -196,7 +195,7 @@ func (p *pageReader) isColourless(word content.Word) bool {
 		return true
 	}
 	mean := found.Patch(word.Box.Transform(placed.Inverse)).Mean
-	return slices.Max(mean[:])-slices.Min(mean[:]) <= mostChroma
+	return slices.Max(mean[:])-slices.Min(mean[:]) <= vision.MostMarkerChroma
 }
 
 // linesOf gives the words of each line one height, so that they lie on one baseline.
