@@ -39,6 +39,9 @@ func (f *FigureFinder) On(ctx context.Context, scene *content.Scene) (figures []
 		isTexture := tile != nil && tile.Repeats // a stipple can look like a code
 		if p.Kind == content.Image && !isTexture {
 			images = append(images, int32(i))
+			if isThinStrip(scene, int32(i)) {
+				continue
+			}
 			found, err := f.inImage(ctx, p.Image.Value)
 			add(found, p.Image.Matrix, err)
 		}
@@ -52,6 +55,14 @@ func (f *FigureFinder) On(ctx context.Context, scene *content.Scene) (figures []
 		add(vision.Barcodes(paper), toPage, nil)
 	}
 	return figures, failure
+}
+
+// isThinStrip reports whether an image is a slice of a larger one, in which the stems of letters pass for bars.
+// It is searched only once the slices are joined.
+func isThinStrip(scene *content.Scene, paint int32) bool {
+	const thin = 32 // pixels
+	placed := scene.Paints[paint].Image
+	return min(placed.Key("Width").Int(), placed.Key("Height").Int()) < thin && abutsAnother(scene, paint)
 }
 
 // inImage returns the figures in an image's unit square. One that cannot be decoded is a gap already.
