@@ -117,7 +117,8 @@ func TestNoBarcodeIsPassedInSilence(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result.Report.Verdict != audit.Incomplete || len(result.Gaps) != 1 || result.Gaps[0].Reason != doc.UnreadBarcode {
+		hasGap := len(result.Gaps) == 1 && result.Gaps[0].Reason == doc.UnreadBarcode
+		if result.Report.Verdict != audit.Incomplete || !hasGap {
 			t.Errorf("%s: %+v, %v", name, result.Report, result.Gaps)
 		}
 	}

@@ -56,7 +56,8 @@ func (t *Tally) addFigures(figures []*doc.Figure) {
 			removed.Page = new(f.Page)
 		}
 		t.Values = append(t.Values, removed)
-		t.Places = append(t.Places, search.Sighting{Source: f.Source(), Kind: f.Kind, Preview: removed.Preview, Count: 1})
+		place := search.Sighting{Source: f.Source(), Kind: f.Kind, Preview: removed.Preview, Count: 1}
+		t.Places = append(t.Places, place)
 	}
 	t.Values, t.Places = t.Values[:min(len(t.Values), MaxListed)], t.Places[:min(len(t.Places), MaxListed)]
 }

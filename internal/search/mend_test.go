@@ -41,7 +41,8 @@ func TestDetectionAllowsForTheSlipsOfOCR(t *testing.T) {
 
 func TestMendingMakesNoIdentifiersOfOrdinaryScans(t *testing.T) {
 	for _, text := range []string{
-		"3 @ 4.50 13.50\n100 25 12.50\n412.50 13.00 41.11 11.11", "Meet @ home. Then go on", "12-03-2018 10:45 SO IS BOB",
+		"3 @ 4.50 13.50\n100 25 12.50\n412.50 13.00 41.11 11.11", "Meet @ home. Then go on",
+		"12-03-2018 10:45 SO IS BOB",
 		"pages 112-14, 1987", "1914-18 2345", "Vol. II 1901 1902 1903",
 	} {
 		parts := scannedPart(text)

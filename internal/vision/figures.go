@@ -71,5 +71,6 @@ func headOf(face image.Rectangle) image.Rectangle {
 }
 
 func quadOf(box image.Rectangle) geom.Quad {
-	return geom.Rect{X0: float64(box.Min.X), Y0: float64(box.Min.Y), X1: float64(box.Max.X), Y1: float64(box.Max.Y)}.Quad()
+	low, high := box.Min, box.Max
+	return geom.Rect{X0: float64(low.X), Y0: float64(low.Y), X1: float64(high.X), Y1: float64(high.Y)}.Quad()
 }

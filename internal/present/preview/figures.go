@@ -15,7 +15,7 @@ import (
 
 // The warnings about a picture.
 const (
-	warnOfFont  = "Some text is not drawn, because its font is not in the file. It is still there, and viewers may show it."
+	warnOfFont  = "Some text is not drawn, because its font is not in the file. Viewers may still show it."
 	warnOfFaces = "Faces are not blanked: "
 )
 
@@ -24,7 +24,8 @@ const (
 func (d *Drawer) lookOver(ctx context.Context, p *Picture, index int) (figures []results.Region, _ error) {
 	reader := new(vision.Reader)
 	err := d.file.EachPage(ctx, []int{index}, pdf.Drawing, func(page *pdf.Page) error {
-		if slices.ContainsFunc(page.Scene.Paints, func(paint content.Paint) bool { return paint.Kind == content.Image }) {
+		isImage := func(paint content.Paint) bool { return paint.Kind == content.Image }
+		if slices.ContainsFunc(page.Scene.Paints, isImage) {
 			reader = reader.WithFaces()
 		}
 		if p.lacksText(page.Scene, d.document.Parts[index].Hidden) {

@@ -42,7 +42,8 @@ func (r previewResult) Images() []job.Image { return []job.Image{r.Picture} }
 // Preview is the tool preview_page.
 var Preview = job.Job[previewRequest, previewResult]{
 	Name: "preview_page", Title: "Look at a PDF page with its secrets blanked", Toolset: settings.PDF, Worker: true,
-	Description: "See a PDF page as an image, to check where a box landed or would land. Identifiers, names, faces, barcodes and protected terms " +
+	Description: "See a PDF page as an image, to check where a box landed or would land. " +
+		"Identifiers, names, faces, barcodes and protected terms " +
 		"are painted out with grey stripes; black boxes are the file's own. A page that could not be inspected is refused.",
 	Run: previewPage,
 }

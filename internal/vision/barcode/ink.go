@@ -93,7 +93,8 @@ type blot struct {
 
 func (b *blot) addRun(start, end, row int) {
 	n, x, y := float64(end-start), float64(start+end)/2, float64(row)+0.5
-	b.join(&blot{image.Rect(start, row, end, row+1), 1, n, n * x, n * y, n * (x*x + n*n/12), n * x * y, n * (y*y + 1.0/12)})
+	box := image.Rect(start, row, end, row+1)
+	b.join(&blot{box, 1, n, n * x, n * y, n * (x*x + n*n/12), n * x * y, n * (y*y + 1.0/12)})
 }
 
 func (b *blot) join(o *blot) {

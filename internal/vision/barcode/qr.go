@@ -58,7 +58,8 @@ func (s *search) findQR(blots []blot) {
 	for _, mustRead := range []bool{true, false} { // the eyes of neighbouring codes make corners too
 		for i, corner := range eyes {
 			if !s.isRead(corner.centre) && s.spend(len(eyes)) {
-				s.tryCorner(corner, s.neighbours(corner, eyes, index.Touching(reaches[i].Grow(mostModules*corner.module))), mustRead)
+				inReach := index.Touching(reaches[i].Grow(mostModules * corner.module))
+				s.tryCorner(corner, s.neighbours(corner, eyes, inReach), mustRead)
 			}
 		}
 	}

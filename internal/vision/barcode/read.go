@@ -54,7 +54,8 @@ func (s *search) readMatrix(area geom.Quad, module float64, readers func() []goz
 	return ""
 }
 
-// halfInked makes black the darker half of a code, which takes a share of its picture. That undoes faint or heavy print.
+// halfInked makes black the darker half of a code, which takes a share of its picture.
+// That undoes faint or heavy print.
 func halfInked(gray *image.Gray, share float64) *image.Gray {
 	var counts [256]int
 	for _, shade := range gray.Pix {
@@ -83,7 +84,8 @@ func (s *search) readBars(b bar, from, to float64) Code {
 		if !s.spend(rows * rows * size.X) {
 			break
 		}
-		band := geom.Quad{b.at(from, height-depth), b.at(to, height-depth), b.at(to, height+depth), b.at(from, height+depth)}
+		top, bottom := height-depth, height+depth
+		band := geom.Quad{b.at(from, top), b.at(to, top), b.at(to, bottom), b.at(from, bottom)}
 		row := meanRow(s.cutOut(band, size))
 		for _, version := range []*image.Gray{row, sharpened(row, pixelsPerBar)} {
 			if code := decode(onPaper(version, 16*pixelsPerBar), linearReaders(), false); code.Text != "" {
@@ -182,7 +184,8 @@ func decodeWith(reader gozxing.Reader, picture *gozxing.BinaryBitmap) Code {
 		return Code{}
 	}
 	products := []gozxing.BarcodeFormat{
-		gozxing.BarcodeFormat_EAN_13, gozxing.BarcodeFormat_EAN_8, gozxing.BarcodeFormat_UPC_A, gozxing.BarcodeFormat_UPC_E,
+		gozxing.BarcodeFormat_EAN_13, gozxing.BarcodeFormat_EAN_8,
+		gozxing.BarcodeFormat_UPC_A, gozxing.BarcodeFormat_UPC_E,
 	}
 	return Code{Text: result.GetText(), IsProduct: slices.Contains(products, result.GetBarcodeFormat())}
 }
