@@ -209,7 +209,7 @@ func (f *File) addUnread(d *doc.Document) {
 		unread, first := f.facts[page].unread, len(d.Gaps)
 		d.AddUnread(f.facts[page].part.Place, page, unread.Writing)
 		for i := first; i < len(d.Gaps); i++ {
-			d.Gaps[i].InPlainSight = unread.IsMarginalia()
+			d.Gaps[i].InPlainSight = unread.IsInFigure() || unread.IsMarginalia()
 		}
 	}
 }

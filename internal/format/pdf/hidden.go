@@ -173,7 +173,7 @@ func spansIn(page *Page, line []layout.Item, first, last int, cause doc.Hiding) 
 			inLine = before || after
 		}
 		hidden.InPicture = run.Picture > 0
-		hidden.InGap = inLine && !hidden.InPicture && !page.View.InWatermark[lead.Glyph]
+		hidden.InGap = inLine && !hidden.InPicture && !page.InWatermark[lead.Glyph]
 		if hidden.End > hidden.Start {
 			spans = append(spans, hidden)
 		}

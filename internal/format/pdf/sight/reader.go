@@ -25,12 +25,23 @@ type Unread struct {
 
 	// lines counts those that were read, and untranscribed the unread ones that have no text layer either.
 	lines, untranscribed int
+	// typeset counts the glyphs that the page itself paints.
+	typeset int
 }
 
 // IsMarginalia reports whether the unread writing is a few notes on a printed page, which its text layer covers too.
 func (u Unread) IsMarginalia() bool {
 	const oneIn = 4 // lines
 	return u.untranscribed == 0 && oneIn*len(u.Writing) <= u.lines
+}
+
+// IsInFigure reports whether the unread writing is only the small print of figures on a typeset page,
+// such as an axis's label. Handwriting is higher, and a scan has no text of its own but a filing stamp.
+func (u Unread) IsInFigure() bool {
+	const lowestText, paragraph = 9, 400 // points; glyphs
+	return u.typeset >= paragraph && !slices.ContainsFunc(u.Writing, func(line ocr.Unread) bool {
+		return min(line.Quad[1].Sub(line.Quad[0]).Len(), line.Quad[3].Sub(line.Quad[0]).Len()) >= lowestText
+	})
 }
 
 // A pageReader holds the state of one call of AddWords.
@@ -51,6 +62,11 @@ func (r *Reader) AddWords(ctx context.Context, scene *content.Scene, pictures *P
 		return Unread{}
 	}
 	p := &pageReader{Reader: r, scene: scene, pictures: pictures, layer: newTextLayer(scene)}
+	for i := range scene.Runs {
+		if run := &scene.Runs[i]; len(run.Inks()) > 0 {
+			p.typeset += int(run.Last - run.First)
+		}
+	}
 	var images []int32
 	for i := range int32(len(scene.Paints)) {
 		if scene.Paints[i].Kind != content.Image {
