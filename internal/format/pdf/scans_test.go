@@ -211,3 +211,13 @@ func TestUnreadWritingIsAGapOrALoneMark(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeInAFontThatConfirmsItsMapIsNotDrawn(t *testing.T) {
+	var f pdftest.File
+	identity := f.Stream("", "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <20> <7e> <0020> endbfrange")
+	f.Page("BT /Code 12 Tf 72 700 Td (fwd_qpz = vmx*kbjw + chgy; dpq_fzx = mvw*bkj + hcg; qgyp = zxvw) Tj ET",
+		"/Font << /Code << /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode "+identity+" >> >>", "")
+	if got := withoutOCR(t).Check(f.Bytes()); got.Outcome != "clean" {
+		t.Error(got.Text())
+	}
+}

@@ -229,6 +229,17 @@ func (f *Font) IsBlank(g *Glyph) bool {
 	return known == blank || known == unknown && g.Space
 }
 
+// Confirms reports whether the font has more than one map's word for a glyph's text: the name by which a
+// Type 1 font selects the outline, or both ToUnicode and the font's own encoding or program.
+func (f *Font) Confirms(g *Glyph) bool {
+	if f.Type3 || f.Dict.Key("Subtype").Name() != "Type1" && !f.Dict.Has("ToUnicode") {
+		return false
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.source.text(g) == g.Text
+}
+
 // IsStandard reports whether viewers draw the font's text from its encoding alone, so that it shows what it says.
 func (f *Font) IsStandard() bool {
 	return !f.Type3 && f.ProgramStream().IsNull() && !f.Dict.Has("ToUnicode")

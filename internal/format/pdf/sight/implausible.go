@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,7 +20,8 @@ const commonLetters, leastCommonShare = "aeilnorstuAEILNORSTU", 0.45
 type fontSample struct {
 	font          *font.Font
 	common, other int
-	kinds         uint64 // a bit for each character, roughly
+	kinds         uint64        // a bit for each character, roughly
+	examples      []*font.Glyph // one of each kind
 	private       []uint32
 }
 
@@ -88,7 +88,9 @@ func (s *fontSample) add(page *layout.Page, word []layout.Item) {
 		case isPrivate(g) && page.Scene.Spans[run.Span].ActualText == "" && !slices.Contains(s.private, g.Code):
 			s.private = append(s.private, g.Code)
 		}
-		s.kinds |= 1 << (unicode.ToLower(r) % 64)
+		if kind := uint64(1) << (unicode.ToLower(r) % 64); s.kinds&kind == 0 {
+			s.kinds, s.examples = s.kinds|kind, append(s.examples, g.Glyph)
+		}
 	}
 }
 
@@ -99,7 +101,21 @@ func isPrivate(g *content.Glyph) bool {
 
 func (s *fontSample) isSuspect() bool {
 	all := s.common + s.other
-	isEnough := all >= fewestSampled && bits.OnesCount64(s.kinds) >= fewestKinds
+	isEnough := all >= fewestSampled && len(s.examples) >= fewestKinds
 	isGibberish := isEnough && float64(s.common) < leastCommonShare*float64(all)
-	return (isGibberish && !s.font.IsStandard() || len(s.private) >= fewestPrivate) && !standard.IsPictorial(s.font.Name)
+	isInDoubt := isGibberish && !s.font.IsStandard() && !s.isConfirmed()
+	return (isInDoubt || len(s.private) >= fewestPrivate) && !standard.IsPictorial(s.font.Name)
+}
+
+// isConfirmed tells program code and formulas, which spell no language either, from a wrong map.
+// It asks only about ASCII: a font that names its glyphs by their codes agrees with itself on the rest.
+func (s *fontSample) isConfirmed() bool {
+	const leastShare = 0.8 // quotes and ligatures are often named otherwise than they are mapped
+	confirmed := 0
+	for _, g := range s.examples {
+		if len(g.Text) == 1 && s.font.Confirms(g) {
+			confirmed++
+		}
+	}
+	return float64(confirmed) >= leastShare*float64(len(s.examples))
 }
