@@ -89,7 +89,8 @@ func processEach(arguments func(file string) []string, setting string) func([]st
 			cmd := exec.Command(args[0], args[1:]...)
 			cmd.Env = append(os.Environ(), setting)
 			text, err := cmd.Output()
-			if len(bytes.TrimSpace(text)) == 0 || err != nil && cmd.ProcessState.ExitCode() != incomplete {
+			isBlank := len(bytes.TrimSpace(text)) == 0 && args[0] != "tesseract" // which does miss a whole receipt
+			if isBlank || err != nil && cmd.ProcessState.ExitCode() != incomplete {
 				return 0, errors.Join(fmt.Errorf("%s read nothing in %s", args[0], filepath.Base(file)), err)
 			}
 			total += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
