@@ -38,7 +38,7 @@ type drawnCode struct {
 
 // drawnCodes returns what is worth drawing to see whether it is a code.
 func drawnCodes(scene *content.Scene) (codes []drawnCode) {
-	if len(scene.Points) < pointsInWindow {
+	if len(scene.Points) < pointsInWindow || scene.Exceeded { // a page past a limit is a gap already
 		return nil
 	}
 	var colours []colour.RGB // in order, so that the result is the same each time
