@@ -84,7 +84,7 @@ func (s *Secrets) ValuesAt(part int, at doc.Span) []search.Hit {
 
 // CutsHidden reports whether a span takes some of a hidden text, and neither all of it nor just one value in it.
 func (s *Secrets) CutsHidden(part int, at doc.Span) bool {
-	for _, hidden := range HiddenAt(s.parts[part], at) {
+	for _, hidden := range hiddenAt(s.parts[part], at) {
 		taken := doc.Span{Start: max(at.Start, hidden.Start), End: min(at.End, hidden.End)}
 		isTaken := func(value search.Hit) bool {
 			return s.holds(part, value.Span, taken) && s.holds(part, at, value.Span)
@@ -98,8 +98,8 @@ func (s *Secrets) CutsHidden(part int, at doc.Span) bool {
 	return false
 }
 
-// HiddenAt returns the runs of text, withheld whole from a model, that overlap a span.
-func HiddenAt(part *doc.Part, at doc.Span) (runs []doc.Span) {
+// hiddenAt returns the runs of text, withheld whole from a model, that overlap a span.
+func hiddenAt(part *doc.Part, at doc.Span) (runs []doc.Span) {
 	if isConcealed(part, part.Blocks[at.Block]) {
 		return []doc.Span{part.SpanOf(int(at.Block))}
 	}

@@ -31,11 +31,12 @@ func (p *Plan) admitted(texts []search.Value) []search.Value {
 		return texts
 	}
 	admitted := make([]search.Value, len(texts))
-	for _, h := range p.secrets.Whole(search.NewValues(texts).Find(p.Parts, nil), texts).All() {
+	values := search.NewValues(texts)
+	for _, h := range p.secrets.Whole(values.Find(p.Parts, nil), texts).All() {
 		admitted[h.Value] = texts[h.Value]
 	}
 	codes := search.CodeParts(p.Document.AllFigures())
-	for _, h := range guess.SecretsIn(codes, p.Terms).Whole(search.NewValues(texts).Find(codes, nil), texts).All() {
+	for _, h := range guess.SecretsIn(codes, p.Terms).Whole(values.Find(codes, nil), texts).All() {
 		admitted[h.Value] = texts[h.Value]
 	}
 	mentions, present := search.NewPeople(texts).Find(p.Parts)
@@ -85,7 +86,7 @@ func (p *Plan) placeFound(item int32, part int, at doc.Span) {
 	}
 }
 
-// takeWhole adds a value, with the pieces of it that are in other blocks or on other pages.
+// takeWhole adds a value, and notes it for addOtherPieces if it goes on in other blocks or on other pages.
 func (p *Plan) takeWhole(part int, value search.Hit) {
 	p.place(p.itemFor(value.Kind, value.Text(p.Parts[part])), part, value.Span)
 	if value.Partial {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lacuna-mcp/lacuna/detect"
 	"github.com/lacuna-mcp/lacuna/internal/audit"
@@ -41,21 +42,24 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 	if err != nil {
 		return RedactedFile{}, err
 	}
-	source, err := chargeGuesses(env, p)
+	kind := p.Document.Kind
+	source, err := hashIfNeeded(env, p.Document) // now, so that a large source can be freed after the first round
 	if err != nil {
 		return RedactedFile{}, err
 	}
-	kind := p.Document.Kind
-	origin := o.originOf(p.Document, grant)                       // now, so that a large source can be freed after the first round
+	if err := chargeGuesses(env, p, source); err != nil {
+		return RedactedFile{}, err
+	}
 	o.options.Sidecar, _ = input.Sidecar(env, o.path, p.Document) // one for other bytes says nothing of these
 	result, err := redact.Apply(ctx, p, Options(env, o.options, o.reading, grant))
 	if err != nil {
 		return RedactedFile{}, err
 	}
+	output := sync.OnceValue(func() string { return audit.Hash(result.File) })
 	if result.File != nil {
 		if !env.CLI {
 			// A ledger that cannot be written answers no guess at the output either.
-			_ = input.Ledger(env).Link(audit.Hash(result.File), source)
+			_ = input.Ledger(env).Link(output(), source)
 		}
 		if err := result.Write(env.Files, o.outputPath); err != nil {
 			return RedactedFile{}, err
@@ -63,8 +67,13 @@ func (o order) run(ctx context.Context, env *job.Env) (RedactedFile, error) {
 		grant.Used()
 		result.Notes = append(result.Notes, grant.Notice)
 	}
-	origin.SourceFilename = env.Files.RealName(o.path) // verify_seal tags it again for a model
-	if result.Sealed && origin.Keep(env.Settings.StateDir, audit.Hash(result.File)) != nil {
+	origin := seal.Origin{
+		SourceFilename: env.Files.RealName(o.path), // verify_seal tags it again for a model
+		InputSHA256:    source,
+		OutputFilename: filepath.Base(o.outputPath),
+		LicenseID:      grant.LicenseID,
+	}
+	if result.Sealed && origin.Keep(env.Settings.StateDir, output()) != nil {
 		result.Notes = append(result.Notes, "The state folder cannot be written, so verify_seal will not name this file's source.")
 	}
 	notes := slices.DeleteFunc(result.Notes, func(note string) bool { return note == "" })
@@ -85,17 +94,24 @@ func (o order) propose(ctx context.Context, env *job.Env) (*plan.Plan, error) {
 	return plan.Propose(ctx, d, o.request)
 }
 
-// chargeGuesses counts a model's texts against the document, and returns the ledger's name for it.
-func chargeGuesses(env *job.Env, p *plan.Plan) (source string, err error) {
-	if env.CLI || p.Document.Unread {
+// hashIfNeeded hashes a source for the ledger of a model's guesses, or for the origin of a sealed PDF.
+func hashIfNeeded(env *job.Env, d *doc.Document) (string, error) {
+	if env.CLI && d.Kind != doc.PDF {
 		return "", nil
 	}
-	source, err = input.Hash(p.Document)
-	asked, missed := p.Guesses()
-	if err != nil || asked == (guess.Count{}) {
-		return source, err
+	return input.Hash(d)
+}
+
+// chargeGuesses counts a model's texts against the source.
+func chargeGuesses(env *job.Env, p *plan.Plan, source string) error {
+	if env.CLI || p.Document.Unread {
+		return nil
 	}
-	return source, input.Ledger(env).Charge(source, asked, missed)
+	asked, missed := p.Guesses()
+	if asked == (guess.Count{}) {
+		return nil
+	}
+	return input.Ledger(env).Charge(source, asked, missed)
 }
 
 // Options completes a redaction's options from the Env and the licence.
@@ -108,14 +124,4 @@ func Options(env *job.Env, options redact.Options, reading doc.Options, grant li
 		options.Stamp.Via = audit.ViaCLI
 	}
 	return options
-}
-
-// originOf hashes only a source whose result will be sealed.
-func (o order) originOf(d *doc.Document, grant license.Grant) seal.Origin {
-	origin := seal.Origin{SourceFilename: filepath.Base(o.path), OutputFilename: filepath.Base(o.outputPath), LicenseID: grant.LicenseID}
-	if d.Kind == doc.PDF {
-		data, _ := d.Source.Bytes() // opening it has read them
-		origin.InputSHA256 = audit.Hash(data)
-	}
-	return origin
 }

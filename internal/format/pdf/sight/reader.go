@@ -40,7 +40,7 @@ func (u Unread) IsMarginalia() bool {
 func (u Unread) IsInFigure() bool {
 	const lowestText, paragraph = 9, 400 // points; glyphs
 	return u.typeset >= paragraph && !slices.ContainsFunc(u.Writing, func(line ocr.Unread) bool {
-		return min(line.Quad[1].Sub(line.Quad[0]).Len(), line.Quad[3].Sub(line.Quad[0]).Len()) >= lowestText
+		return min(line.Quad[1].Sub(line.Quad[0]).Len(), heightOf(line.Quad)) >= lowestText
 	})
 }
 
