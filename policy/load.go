@@ -19,12 +19,7 @@ const MaxSize = 16 << 20
 
 // Load reads and checks a policy file.
 func Load(path string) (*Policy, error) {
-	file, err := files.Unconfined(nil).Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("policy: %w", err)
-	}
-	defer file.Close()
-	data, err := file.ReadAll(MaxSize)
+	data, err := files.Unconfined(nil).ReadWithin(path, MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("policy: %w", err)
 	}

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 )
 
 func TestOnlyPrintNeedsTheEngine(t *testing.T) {
@@ -31,7 +33,7 @@ func TestOnlyPrintNeedsTheEngine(t *testing.T) {
 		"blank":          {picture(400, 300, color.White, color.Black, ""), false},
 		"bar":            {bar, false},
 	} {
-		if _, err := NewReader("no-such-program").Words(t.Context(), c.picture); (err != nil) != c.isPrint {
+		if _, err := Choose(settings.OCRTesseract, "no-such-program").Words(t.Context(), c.picture); (err != nil) != c.isPrint {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

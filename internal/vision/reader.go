@@ -40,12 +40,9 @@ type Reader struct {
 	words      int
 }
 
-// NewReader returns a reader that uses the given Tesseract program or, with "",
-// looks for one when it is first needed.
-func NewReader(program string) *Reader { return &Reader{program: program} }
-
 // Choose returns a reader for the settings LACUNA_OCR and LACUNA_OCR_BIN.
 // It uses the built-in engine, unless Tesseract is asked for or the build has no models.
+// With no program named, Tesseract is looked for when it is first needed.
 func Choose(engine, program string) *Reader {
 	return &Reader{builtIn: engine != settings.OCRTesseract, program: program}
 }

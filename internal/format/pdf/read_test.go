@@ -15,6 +15,7 @@ import (
 	"github.com/lacuna-mcp/lacuna/internal/encoding/guard"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf"
 	"github.com/lacuna-mcp/lacuna/internal/format/pdf/pdftest"
+	"github.com/lacuna-mcp/lacuna/internal/system/settings"
 	"github.com/lacuna-mcp/lacuna/internal/tools/checktools"
 	"github.com/lacuna-mcp/lacuna/internal/tools/input"
 	"github.com/lacuna-mcp/lacuna/internal/vision"
@@ -22,7 +23,7 @@ import (
 
 // tryRead runs the format alone, without Tesseract. It opens no embedded file.
 func tryRead(t *testing.T, data []byte, options doc.Options) (*doc.Document, error) {
-	options.Vision, options.Budget = vision.NewReader("no-such-program"), guard.NewBudget(doc.MaxExpanded)
+	options.Vision, options.Budget = vision.Choose(settings.OCRTesseract, "no-such-program"), guard.NewBudget(doc.MaxExpanded)
 	return pdf.Format().Open(t.Context(), doc.FromBytes(data), options)
 }
 
